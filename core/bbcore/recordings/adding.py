@@ -26,10 +26,11 @@ from bbcore.recordings.events import read_events
 from bbcore.recordings.folders import companions, may_hold_data, partner, visible_files
 from bbcore.recordings.formats import header_of
 from bbcore.recordings.holdings import recordings_at_hand
-from bbcore.recordings.hypnograms import Hypnogram, asleep, read_stages, stage_named
+from bbcore.recordings.hypnograms import Hypnogram, asleep, read_stages
 from bbcore.recordings.inspection import read_any
 from bbcore.recordings.reading_options import ReadingOptions
 from bbcore.recordings.recognition import recognise
+from bbcore.recordings.stages import stage_named
 from bbcore.recordings.traces import Traces
 
 _CONDITIONS = {"eyesopen": "eyes_open", "eyesclosed": "eyes_closed"}

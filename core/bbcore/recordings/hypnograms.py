@@ -15,24 +15,14 @@ from bbcore.errors import UsageError, unknown
 from bbcore.recordings.arrays import choose_variable, read_variables
 from bbcore.recordings.delimited import Column, TextTable, is_number, read_table
 from bbcore.recordings.formats import format_of, read_recording
+from bbcore.recordings.stages import STAGES, UNSCORED, stage_or_unscored
 from bbcore.recordings.traces import Annotation
 from bbcore.userfiles import read_text
 
 Stages = NDArray[np.str_]
 
-STAGES = ("W", "N1", "N2", "N3", "REM")
-UNSCORED = "?"
 EPOCH_SECONDS = 30
 
-_SPELLINGS = {
-    "W": ("W", "WAKE", "AWAKE", "WK"),
-    "N1": ("N1", "S1", "NREM1", "STAGE1"),
-    "N2": ("N2", "S2", "NREM2", "STAGE2"),
-    "N3": ("N3", "N4", "S3", "S4", "NREM3", "NREM4", "STAGE3", "STAGE4", "SWS"),
-    "REM": ("R", "REM"),
-    UNSCORED: ("?", "UNSCORED", "UNS", "UNKNOWN", "MOVEMENT", "MOVEMENTTIME", "MT", "M", "ART", "ARTIFACT", "ARTEFACT"),
-}
-_BY_SPELLING = {spelling: stage for stage, spellings in _SPELLINGS.items() for spelling in spellings}
 _STAGE_COLUMN = re.compile("stag|hypno|label|score|annotation|description", re.IGNORECASE)
 
 
@@ -68,12 +58,6 @@ class Hypnogram:
 
 def asleep(stages: Stages) -> NDArray[np.bool_]:
     return np.isin(stages, STAGES[1:])
-
-
-def stage_named(label: str) -> str | None:
-    """The stage that a word stands for. A bare number stands for none."""
-    text = re.sub(r"[\s_-]", "", label.upper()).removeprefix("SLEEP")
-    return _BY_SPELLING.get(text) or _BY_SPELLING.get(text.removeprefix("STAGE"))
 
 
 def read_stages(
@@ -129,7 +113,7 @@ def parse_stage_map(entries: Sequence[str]) -> dict[str, str]:
 
 def _annotated_stage(label: str) -> str | None:
     """Among annotations, a note such as `Artifact` marks an event within an epoch, and does not unscore it."""
-    stage = stage_named(label)
+    stage = stage_or_unscored(label)
     return None if stage == UNSCORED and not re.search(r"stage|time|\?|unscored", label, re.IGNORECASE) else stage
 
 
@@ -143,14 +127,14 @@ def _code(label: str) -> str:
 def _checked_map(stage_map: Mapping[str, str]) -> dict[str, str]:
     codes = {}
     for code, name in stage_map.items():
-        if (stage := stage_named(name)) is None:
-            raise UsageError(f"stage_map: {name!r} is no stage. Write code=stage with {', '.join(_SPELLINGS)}.")
+        if (stage := stage_or_unscored(name)) is None:
+            raise UsageError(f"stage_map: {name!r} is no stage. Write code=stage with {', '.join(STAGES)} or ?.")
         codes[_code(code)] = stage
     return codes
 
 
 def _translated(labels: Sequence[str], codes: dict[str, str]) -> Stages:
-    stages = {label: codes.get(_code(label)) or stage_named(label) for label in set(labels)}
+    stages = {label: codes.get(_code(label)) or stage_or_unscored(label) for label in set(labels)}
     if strange := sorted({_code(label) for label, stage in stages.items() if stage is None}):
         raise UnknownCodes(strange)
     return np.array([stages[label] for label in labels], dtype="U3")
@@ -158,7 +142,7 @@ def _translated(labels: Sequence[str], codes: dict[str, str]) -> Stages:
 
 def _from_text(path: Path, codes: dict[str, str], wanted: str | None, seconds: float) -> Hypnogram:
     def is_stage(cell: str) -> bool:
-        return bool(is_number(cell) or stage_named(cell) or _code(cell) in codes)
+        return bool(is_number(cell) or stage_or_unscored(cell) or _code(cell) in codes)
 
     table = read_table(path, has_header=False, is_value=is_stage)
     top = [column.cells[0] for column in table.columns]
@@ -192,7 +176,7 @@ def _without_other_events(table: TextTable, seconds: float) -> TextTable:
     """A BIDS table may also list arousals or the lights. A row that lasts whole epochs may be a misspelt stage."""
     kinds = next((column.cells for column in table.columns if column.name == "trial_type"), None)
     lengths = _numbers(table, "duration") if kinds else None
-    if kinds is None or lengths is None or "W" not in map(stage_named, kinds):
+    if kinds is None or lengths is None or "W" not in map(stage_or_unscored, kinds):
         return table
     kept = [
         _annotated_stage(kind) or (span > 0 and span % seconds == 0) for kind, span in zip(kinds, lengths, strict=True)
@@ -210,7 +194,7 @@ def _stage_column(table: TextTable, wanted: str | None) -> Column:
     likely = [column for column in table.columns if len(by_name) == 1 or _STAGE_COLUMN.search(column.name)]
     if not likely and (kinds := by_name.get("trial_type")):
         # BIDS names any event there, and stimuli may be called S1 or R, so a night must show some wake.
-        named = set(map(stage_named, kinds.cells))
+        named = set(map(stage_or_unscored, kinds.cells))
         likely = [kinds] if "W" in named and None not in named else []
     if len(likely) != 1:
         raise UsageError(f"Give column, to say which holds the stages: {', '.join(by_name)}.")

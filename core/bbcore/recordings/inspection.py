@@ -12,8 +12,9 @@ from bbcore.errors import UsageError
 from bbcore.files import shorten
 from bbcore.recordings.events import marker_events
 from bbcore.recordings.formats import format_of, read_recording
-from bbcore.recordings.hypnograms import STAGES, UNSCORED, Hypnogram, UnknownCodes, read_stages
+from bbcore.recordings.hypnograms import Hypnogram, UnknownCodes, read_stages
 from bbcore.recordings.reading_options import ReadingOptions
+from bbcore.recordings.stages import STAGES, UNSCORED
 from bbcore.recordings.traces import Hints, Traces
 
 _MOST_STAGE_CODES = 10

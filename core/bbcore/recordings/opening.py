@@ -8,10 +8,11 @@ import numpy as np
 from bbcore.recordings.events import marker_events, read_events
 from bbcore.recordings.formats import format_of, read_recording
 from bbcore.recordings.holdings import Recording
-from bbcore.recordings.hypnograms import EPOCH_SECONDS, UNSCORED, Hypnogram, Stages, asleep, read_stages
+from bbcore.recordings.hypnograms import EPOCH_SECONDS, Hypnogram, Stages, asleep, read_stages
 from bbcore.recordings.inspection import read_any
 from bbcore.recordings.simulator import simulate
 from bbcore.recordings.sources import Source, Unfit
+from bbcore.recordings.stages import UNSCORED
 from bbcore.recordings.traces import Annotation, Traces
 
 _SAME_EVENT_SECONDS = 0.01

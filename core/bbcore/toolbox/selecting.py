@@ -10,7 +10,7 @@ import pandas as pd
 
 from bbcore.errors import UsageError
 from bbcore.recordings.channels import resolve, site
-from bbcore.recordings.hypnograms import STAGES, stage_named
+from bbcore.recordings.stages import STAGES, stage_or_unscored
 from bbcore.recordings.traces import MICROVOLTS, Array, Channel
 from bbcore.toolbox.kinds import Epochs, Hypnogram, Signal
 
@@ -186,7 +186,7 @@ def parse_stages(names: Sequence[str]) -> list[str]:
     groups = {"NREM": STAGES[1:4], "SLEEP": STAGES[1:]}
     found: list[str] = []
     for name in names:
-        stage = stage_named(name)
+        stage = stage_or_unscored(name)
         if not stage and name.upper() not in groups:
             raise UsageError(f"Unknown stage {name!r}. Choose from: {', '.join(STAGES)}, NREM, sleep.")
         found += [stage] if stage else groups[name.upper()]

@@ -6,9 +6,10 @@ from dataclasses import dataclass
 import numpy as np
 from numpy.random import Generator
 
-from bbcore.recordings.hypnograms import EPOCH_SECONDS, STAGES, UNSCORED, Stages, asleep
+from bbcore.recordings.hypnograms import EPOCH_SECONDS, Stages, asleep
 from bbcore.recordings.simulator.waves import generator
 from bbcore.recordings.sources import Source
+from bbcore.recordings.stages import STAGES, UNSCORED
 from bbcore.recordings.traces import Annotation, Array
 
 EPOCHS = 900

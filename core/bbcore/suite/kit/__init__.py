@@ -4,8 +4,9 @@ Users' task files import the names in `__all__`, so those stay as they are. The 
 its modules by name.
 """
 
-from bbcore.recordings.hypnograms import EPOCH_SECONDS, STAGES, UNSCORED, Stages, asleep
+from bbcore.recordings.hypnograms import EPOCH_SECONDS, Stages, asleep
 from bbcore.recordings.sources import Source, Unfit
+from bbcore.recordings.stages import STAGES, UNSCORED
 from bbcore.recordings.traces import Array
 from bbcore.suite.kit.answers import Answer, Parameters, close_together, plain, print_answer, ranked
 from bbcore.suite.kit.draft import PAIR, RECORDING, Draft

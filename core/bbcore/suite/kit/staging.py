@@ -3,8 +3,9 @@
 import numpy as np
 from scipy import signal
 
-from bbcore.recordings.hypnograms import EPOCH_SECONDS, STAGES, UNSCORED, Stages
+from bbcore.recordings.hypnograms import EPOCH_SECONDS, Stages
 from bbcore.recordings.sources import Source, Unfit
+from bbcore.recordings.stages import STAGES, UNSCORED
 from bbcore.recordings.traces import Array, Channel
 from bbcore.suite.kit import sleep_inputs
 from bbcore.suite.kit.draft import RECORDING, Draft

@@ -8,7 +8,7 @@ import pandas as pd
 from pydantic import Field, NonNegativeFloat
 
 from bbcore.errors import UsageError
-from bbcore.recordings.hypnograms import STAGES, UNSCORED
+from bbcore.recordings.stages import STAGES, UNSCORED
 from bbcore.toolbox.dsp import stretches
 from bbcore.toolbox.handles import find
 from bbcore.toolbox.kinds import Hypnogram, Result, Table

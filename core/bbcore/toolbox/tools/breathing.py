@@ -8,7 +8,7 @@ from pydantic import NonNegativeFloat, PositiveFloat
 from scipy import signal as sps
 
 from bbcore.errors import UsageError
-from bbcore.recordings.hypnograms import STAGES
+from bbcore.recordings.stages import STAGES
 from bbcore.recordings.traces import Array, Channel
 from bbcore.toolbox import dsp
 from bbcore.toolbox.kinds import Hypnogram, Result, Signal, Table

@@ -8,7 +8,7 @@ import pandas as pd
 from pydantic import PositiveFloat
 
 from bbcore.errors import UsageError
-from bbcore.recordings.hypnograms import stage_named
+from bbcore.recordings.stages import stage_or_unscored
 from bbcore.recordings.traces import MICROVOLTS, Channel
 from bbcore.toolbox import dsp
 from bbcore.toolbox.kinds import Hypnogram, Result, Signal
@@ -44,7 +44,7 @@ def stage_sleep(source: Signal, eeg: str | None = None, eog: str | None = None, 
         # YASA's classifiers were saved by an older scikit-learn; only its list of labels is affected.
         warnings.filterwarnings("ignore", "Trying to unpickle estimator LabelEncoder")
         predicted = yasa.SleepStaging(raw, **{f"{kind}_name": kind for kind in chosen}).predict()
-    night = Hypnogram(np.array([stage_named(label) for label in predicted.hypno], dtype="U3"), start=source.start)
+    night = Hypnogram(np.array([stage_or_unscored(label) for label in predicted.hypno], dtype="U3"), start=source.start)
     method = f"YASA {yasa.__version__} on {', '.join(channel.name for channel in chosen.values())}"
     return Result(method, night, {"mean_confidence": predicted.proba.max(axis=1).mean()}, "min")
 
