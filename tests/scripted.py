@@ -16,8 +16,16 @@ class Raw:
     """A reply as it goes on the wire."""
 
     status: int
-    body: str
+    body: str | bytes
     headers: dict = field(default_factory=dict)
+
+    def send(self, handler):
+        with contextlib.suppress(ConnectionError):
+            handler.send_response(self.status)
+            for name, value in ({"Content-Type": "application/json"} | self.headers).items():
+                handler.send_header(name, value)
+            handler.end_headers()
+            handler.wfile.write(self.body.encode() if isinstance(self.body, str) else self.body)
 
 
 def failure(status, message="it went wrong", **headers):
@@ -114,12 +122,7 @@ class ScriptedServer:
                     reply = failure(400, "The script failed")
                 if not isinstance(reply, Raw):
                     reply = anthropic_message(reply) if self.path.endswith("/messages") else completion(reply)
-                with contextlib.suppress(ConnectionError):
-                    self.send_response(reply.status)
-                    for name, value in ({"Content-Type": "application/json"} | reply.headers).items():
-                        self.send_header(name, value)
-                    self.end_headers()
-                    self.wfile.write(reply.body.encode())
+                reply.send(self)
 
             def log_message(self, *_):
                 pass

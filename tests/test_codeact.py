@@ -22,7 +22,8 @@ class ListedBench:
 
     async def ask(self, request):
         self.requests.append(request)
-        return Reply(self.replies.pop(0))
+        reply = self.replies.pop(0)
+        return reply if isinstance(reply, Reply) else Reply(reply)
 
     async def review(self, kind, text):
         return text
@@ -62,6 +63,14 @@ def cell(code):
         ("<thought>No more <execute> now.</thought>\n<solution>5</solution>", "", "5"),
         ("<execute></execute>", "", ""),
         ("```python\nprint(1)\n```", "", ""),
+        ("The answer is <solution>5 Hz</solution>.", "", "5 Hz"),
+        ("I end with <solution>a report</solution>.\n<execute>a</execute>", "a", ""),
+        ("<execute>\na\n<solution>5</solution>", "a", ""),
+        ("<execute>print('</execute>')</execute>", "print('</execute>')", ""),
+        ("<solution>I close with </solution> now. It is 5.</solution>", "", "I close with </solution> now. It is 5."),
+        ("<thought>I forget to close this.\n<execute>a</execute>", "a", ""),
+        ("<thought>I will end with\n<solution>5", "", ""),
+        ("<execute>Here it is:\n```py\na\n```\n</execute>", "a", ""),
     ],
 )
 def test_reading_a_reply(text, code, report):
@@ -72,7 +81,7 @@ def test_reading_a_reply(text, code, report):
 async def test_the_defaults_are_the_docker_modes():
     bench = await play("<execute>x = 6", cell("x * 7"), DONE)
     first = bench.requests[0]
-    assert (first.temperature, first.max_tokens, first.stop) == (0.7, 2048, ("</execute>", "</solution>"))
+    assert (first.temperature, first.max_tokens, first.stop) == (0.7, 2048, ())
     assert "150 s" in first.messages[0]["content"]
     assert "20 replies and 720 s" in first.messages[0]["content"]
     assert [message["content"] for message in bench.requests[-1].messages[2:]] == [
@@ -88,6 +97,14 @@ async def test_three_idle_replies_end_it_and_code_resets_the_count():
     assert (await play("a", "", "c")).end == "no_action"
     bench = await play("a", "b", cell("1"), "c", "d", DONE)
     assert (bench.end, bench.last_message) == ("Done.", prompts.NO_ACTION)
+
+
+async def test_an_action_that_was_cut_is_asked_for_again():
+    stump = Reply("<solution>It is 4", "length")
+    draft = Reply("<thought>\n<solution>13</solution>\nBut", "length")
+    bench = await play(Reply("<execute>print(1", "length"), draft, cell("2"), stump, DONE)
+    assert (bench.end, bench.cells, bench.last_message) == ("Done.", ["2"], prompts.CUT_OFF)
+    assert (await play(stump, stump)).end == "It is 4"
 
 
 async def test_the_third_identical_cell_ends_it_and_is_not_run():

@@ -101,13 +101,13 @@ def test_any_reply_can_be_read_and_reads_the_same_from_the_history():
         assert "</solution>" not in action.report
 
 
-def test_a_block_is_found_whatever_stands_around_it():
+def test_a_block_that_begins_a_line_is_found_whatever_stands_around_it():
     rng = random.Random(4)
     for _ in range(500):
         body, tag = f"a{text_of(rng, ODD_TEXT[2:])}z", rng.choice(["execute", "solution"])
-        thought = f"<think>{text_of(rng, ODD_TEXT + TAGS[:4])}</think>"
+        thought = f"<think>{text_of(rng, ODD_TEXT + TAGS[:4])}</think>\n"
         ending = rng.choice(["", f"</{tag}>{text_of(rng, ODD_TEXT + TAGS[:4])}"])
-        action = read_reply(f"{rng.choice(['', thought])}{text_of(rng, ODD_TEXT[2:])}<{tag}>{body}{ending}")
+        action = read_reply(f"{rng.choice(['', thought])}{text_of(rng, ODD_TEXT[2:])}\n<{tag}>{body}{ending}")
         found, other = (action.code, action.report)[:: 1 if tag == "execute" else -1]
         assert (found.split(), other) == (body.split(), "")
 

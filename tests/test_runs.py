@@ -89,10 +89,13 @@ def test_an_artifact_is_kept_decoded_and_shown_to_the_image_judge(server):
 
 
 def test_the_models_faults_score_0_and_the_providers_do_not_count(server, bare_python):
+    too_long = failure(400, "This model's maximum context length is 10 tokens")
     scripts = {
         "idle": in_order("Hello."),
+        "drafting": in_order(completion("", "length", reasoning_content="<solution>It is 1.</solution>")),
         "refusing": in_order(completion("", "content_filter")),
-        "overflowing": in_order(failure(400, "This model's maximum context length is 10 tokens")),
+        "overflowing": by_turn("Hello.", too_long),
+        "cramped": in_order(too_long),
         "slow": by_turn("<execute>import time; time.sleep(60)</execute>", NO_RESULT),
         "broken": in_order(completion("<solution>It is", "error")),
         "thinking": in_order(completion("", "length", USAGE | {"completion_tokens_details": {"reasoning_tokens": 10}})),
@@ -111,7 +114,9 @@ def test_the_models_faults_score_0_and_the_providers_do_not_count(server, bare_p
         "refusing": ("failed", "refusal", 0),
         "overflowing": ("failed", "context_overflow", 0),
         "slow": ("failed", "time_limit", 0),
-        "broken": ("error", "malformed_reply", None),
+        "cramped": ("error", "context_too_small", None),
+        "drafting": ("error", "reasoning_overran", None),
+        "broken": ("error", "outage", None),
         "thinking": ("error", "reasoning_overran", None),
         "verbose": ("failed", "report_limit", 0),
         "down": ("error", "outage", None),

@@ -1,5 +1,6 @@
 """A try's transcript, laid out for reading."""
 
+import re
 from collections.abc import Iterator, Sequence
 from typing import Any
 
@@ -12,6 +13,7 @@ from bbtui.widgets.tree import is_step, step_lines
 
 _SHOWN_CHARS = 8000
 _STEP_LINES = 60
+_ACTION = re.compile(r"(?:^|(?<=>))[ \t]*<(?:execute|solution)>", re.IGNORECASE | re.MULTILINE)
 
 
 def capped(text: str, length: int = _SHOWN_CHARS) -> str:
@@ -78,7 +80,9 @@ def _reply(event: dict[str, Any], body: str, turn: int) -> Text:
         facts.append(f"reasoning could not be switched off, and was {effort}")
     if event["role"] == "target":
         # The code and the report get sections of their own.
-        body = body.partition("<execute>" if "<execute>" in body else "<solution>")[0]
+        body = body if event["finish_reason"] == "length" else _ACTION.split(body)[0]
+    if reasoning := event.get("reasoning"):
+        body = f"[Reasoning, which is neither run nor scored]\n{capped(reasoning)}\n[End of reasoning]\n{body}"
     return section(" · ".join(facts), plain(body), "bold magenta") if body.strip() else _heading(" · ".join(facts))
 
 

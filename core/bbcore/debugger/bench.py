@@ -1,7 +1,7 @@
 """A bench that replays recorded turns, and stops before each step for the user's orders."""
 
 import difflib
-from dataclasses import asdict
+from dataclasses import asdict, replace
 from typing import Literal
 
 from bbcore.debugger.desk import Desk
@@ -75,10 +75,13 @@ class SteppingBench:
         self._replay.turns.popleft()
         if turn.model == self._model and is_baseline(turn.model):
             return await self._bench.ask(request)  # a script, which has to keep its place
+        reply = turn.reply
+        if turn.model != self._model:  # reasoning is signed for the model that wrote it
+            reply = replace(reply, thoughts={}, tool_calls=tuple(replace(c, thoughts={}) for c in reply.tool_calls))
         self._recorder.request("target", turn.model, request)
-        self._recorder.write("reply", role="target", seconds=0.0, replayed=True, **asdict(turn.reply))
+        self._recorder.write("reply", role="target", seconds=0.0, replayed=True, **asdict(reply))
         self.spend(turn.seconds)
-        return turn.reply
+        return reply
 
     async def _pass(
         self, place: tuple[int, int], kind: StepKind | Literal["turn"], text: str, request: Request | None = None

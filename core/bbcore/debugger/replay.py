@@ -3,7 +3,7 @@
 import re
 from collections import defaultdict, deque
 from collections.abc import Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 from bbcore.debugger.protocol import Order
 from bbcore.debugger.recorded import Event, is_turn, prompts_in
@@ -40,6 +40,7 @@ class Replay:
                     break
                 calls = tuple(ToolCall(**call) for call in event.get("tool_calls", ()))
                 reply = Reply(event["text"], event["finish_reason"], tool_calls=calls)
+                reply = replace(reply, reasoning=event.get("reasoning", ""), thoughts=event.get("thoughts", {}))
                 self.turns.append(RecordedTurn(prompt["model"], reply, event["seconds"], bool(prompt.get("tools"))))
             elif "order" in event and event["place"][0] != until:
                 self._orders[tuple(event["place"])].append(Order.model_validate(event["order"]))

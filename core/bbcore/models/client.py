@@ -8,6 +8,8 @@ from typing import Any, Literal, Protocol
 
 Role = Literal["target", "parser", "judge"]
 Message = dict[str, Any]
+BAD_CALL = "bad_call"
+"""A finish reason of ours: the provider could not read the tool call that the model wrote."""
 
 
 @dataclass(frozen=True, slots=True)
@@ -61,6 +63,8 @@ class Request:
     max_tokens: int | None = None
     stop: tuple[str, ...] = ()
     json_object: bool = False
+    json_schema: dict[str, Any] | None = None
+    """What that object must look like. It is sent where the provider takes one."""
     tools: Sequence[dict[str, Any]] = ()
     """Each with `name`, `description` and `parameters`."""
     effort: str = "off"
@@ -74,6 +78,8 @@ class ToolCall:
     name: str
     arguments: str
     """As the model wrote them, which need not be JSON."""
+    thoughts: Message = field(default_factory=dict)
+    """Keys that the provider wants back in this call, such as the signature of the reasoning that led to it."""
 
 
 class NoNativeTools(Exception):
@@ -83,6 +89,7 @@ class NoNativeTools(Exception):
 @dataclass(frozen=True)
 class Reply:
     text: str
+    """The answer, which never holds the model's reasoning."""
     finish_reason: str = "stop"
     usage: Usage = Usage()
     sent: dict[str, Any] = field(default_factory=dict)
@@ -92,7 +99,11 @@ class Reply:
 
     tool_calls: tuple[ToolCall, ...] = ()
     fault: str = ""
-    """Why the provider's reply cannot be used. Its tokens still count."""
+    """Why the reply cannot be used. Its tokens still count."""
+    ending: str = ""
+    """What that fault is, as a key of `ENDINGS`."""
+    reasoning: str = ""
+    """As far as the provider shows it."""
     effort_sent: str | None = None
     """Where `off` was asked for and not got: the level that was sent instead, or `on` if it reasoned regardless."""
     thoughts: Message = field(default_factory=dict)
@@ -101,6 +112,17 @@ class Reply:
     @property
     def cut_short(self) -> bool:
         return self.finish_reason == "length"
+
+    @property
+    def reasoned(self) -> bool:
+        return bool(self.reasoning or self.usage.reasoning)
+
+    @property
+    def overran(self) -> bool:
+        """It was cut, and reasoning had taken most of its room."""
+        answer = len(self.text) + sum(len(call.arguments) for call in self.tool_calls)
+        took_most = len(self.reasoning) > answer or 2 * self.usage.reasoning > self.usage.output
+        return self.cut_short and self.reasoned and (took_most or not answer)
 
 
 class ModelClient(Protocol):

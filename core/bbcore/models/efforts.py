@@ -11,7 +11,8 @@ from bbcore.models.litellm_setup import load_litellm
 
 NONE = "none"
 """The providers' word for `off`."""
-ABOUT_REASONING = re.compile(r"reasoning|thinking|\beffort\b", re.I)
+_ALWAYS_THINKS = re.compile(r"gemini-([3-9]|(pro|flash|flash-lite)-latest)")
+"""litellm's list does not say so, and litellm sends these their least level for `none`."""
 _LEVEL = re.compile(r'"(none|minimal|low|medium|high|xhigh|max)"')
 
 
@@ -22,14 +23,29 @@ def levels_for(settings: ModelSettings, effort: str) -> list[str]:
     entry = listing(settings.model)
     if _extra_body_decides(settings) or (entry and not entry.get("supports_reasoning")):
         return []
+    if _ALWAYS_THINKS.search(settings.model):
+        return ["minimal", "low"] if entry.get("supports_minimal_reasoning_effort") else ["low"]
     return [level for level in (NONE, "minimal", "low") if _may_take(entry, level)] if entry else [NONE]
 
 
 def must_reason(settings: ModelSettings) -> bool:
-    """Whether litellm's list says that its reasoning cannot be switched off."""
+    """Whether it is known that its reasoning cannot be switched off."""
     entry = listing(settings.model)
-    by_hand = OFF in settings.efforts or _extra_body_decides(settings)
-    return bool(entry.get("supports_reasoning")) and not by_hand and not _may_take(entry, NONE)
+    if OFF in settings.efforts or _extra_body_decides(settings):
+        return False
+    if entry and not entry.get("supports_reasoning"):
+        return False
+    return bool(_ALWAYS_THINKS.search(settings.model)) or not _may_take(entry, NONE)
+
+
+def takes_temperature(settings: ModelSettings, level: str | None) -> bool:
+    """Anthropic's models take none while they think."""
+    if usual_provider(settings.model) != "anthropic" and "claude" not in settings.model:
+        return True
+    own = settings.extra_body | settings.efforts.get(OFF if level == NONE else level or OFF, {})
+    if isinstance(thinking := own.get("thinking"), dict):
+        return thinking.get("type") == "disabled"
+    return level in (NONE, None)
 
 
 def parameters_for(settings: ModelSettings, level: str) -> dict[str, Any]:

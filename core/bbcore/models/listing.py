@@ -7,6 +7,7 @@ import os
 import re
 from pathlib import Path
 from typing import Any
+from urllib.parse import urlsplit
 
 from bbcore.config import ModelSettings, Price
 from bbcore.models.litellm_setup import load_litellm
@@ -52,6 +53,11 @@ def price_of(settings: ModelSettings) -> Price | None:
     return Price(
         input=round(entry["input_cost_per_token"] * 1e6, 9), output=round(entry["output_cost_per_token"] * 1e6, 9)
     )
+
+
+def states_its_cost(settings: ModelSettings) -> bool:
+    """Whether each reply says what it cost, so that no price is needed."""
+    return settings.model.startswith("openrouter/") or urlsplit(settings.api_base or "").hostname == "openrouter.ai"
 
 
 def usual_provider(model: str) -> str | None:

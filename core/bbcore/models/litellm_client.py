@@ -2,7 +2,7 @@
 
 import asyncio
 import copy
-import os
+import math
 import re
 import sys
 from collections import defaultdict
@@ -11,154 +11,191 @@ from typing import Any
 
 from bbcore.config import EFFORTS, OFF, ModelSettings
 from bbcore.endings import Ended
-from bbcore.files import strict_json, valid_text
-from bbcore.models.client import NoNativeTools, Reply, Request, ToolCall, Usage
-from bbcore.models.efforts import ABOUT_REASONING, NONE, levels_for, parameters_for
-from bbcore.models.faults import TOO_LONG, classify
-from bbcore.models.listing import listing, missing_variables
+from bbcore.models.client import BAD_CALL, NoNativeTools, Reply, Request, Usage
+from bbcore.models.efforts import NONE, levels_for, parameters_for, takes_temperature
+from bbcore.models.faults import NO_TOOLS, TOO_LONG, TOO_MUCH_ROOM, Fault, error_in, fault_of
+from bbcore.models.keys import NO_KEY, key_for
+from bbcore.models.listing import listing
 from bbcore.models.litellm_setup import load_litellm
+from bbcore.models.replies import for_sending, read_reply, simplified
+from bbcore.models.wire import REPLY_MB, Exchange, at, recording
 
 # Parameters that some models reject, and that a request can do without.
 _DISPENSABLE = {
-    "stop": re.compile(r"\bstop(_sequences|Sequences)?\b"),
-    "temperature": re.compile(r"\btemperature\b"),
-    "response_format": re.compile(r"response_format|json_object|json mode", re.I),
+    "stop": r"\bstop(_sequences|Sequences)?\b",
+    "temperature": r"\btemperature\b",
+    "response_format": r"response_format|json_object|json mode",
 }
-_NO_TOOLS = re.compile(
-    r"not support(ed)?.{0,30}\b(tools?|function)"
-    r"|\b(tools?|function.calling)\b.{0,40}(not (supported|enabled)|unsupported)"
-    r"|(unsupported|unrecognized|unknown).{0,30}\btools\b|enable-auto-tool-choice|support tool use|requires --jinja",
-    re.I,
-)
-_LEAST_ROOM = 1000
-_THOUGHTS = ("thinking_blocks", "reasoning_content")
-_BROKEN_OFF = ("error", "abort", "network_error", "insufficient_system_resource")
+_SCHEMA = "json_schema"
+_LEAST_REASONING_ROOM, _LEAST_ROOM = 1000, 256
+_MAY_USE_RESPONSES_API = re.compile(r"(^|/)responses/|^(azure|azure_ai)/|^(openai/)?(gpt-[4-9]|o\d|codex)")
 
 
 class LiteLLMClient:
     def __init__(self, settings: ModelSettings) -> None:
         self._litellm = load_litellm()
         self._settings = settings
-        self._rejected: dict[str | None, set[str]] = defaultdict(set)
-        """By the level of reasoning, since a model may take a temperature only while it does not reason."""
         self._listing = listing(settings.model)
-        self._levels = {effort: levels_for(settings, effort) for effort in EFFORTS}
         able = self._listing.get("supports_function_calling") is not False
         self.takes_tools = settings.tool_calls == "native" or (settings.tool_calls == "auto" and able)
-        # The OpenAI library insists on a key, though a local server needs none.
-        # And should an alias's own key go missing, litellm would send the provider's usual one to its endpoint.
-        keyless = settings.keyless or settings.api_key_env or (settings.api_base and missing_variables(settings.model))
-        self._stand_in_key = "none" if keyless else None
-
-    @property
-    def _key(self) -> str | None:
-        return os.environ.get(self._settings.api_key_env or "")
+        # The rest is learnt from the provider's replies. A level of reasoning can change what a model takes.
+        self._levels = {effort: levels_for(settings, effort) for effort in EFFORTS}
+        self._rejected: dict[str | None, set[str]] = defaultdict(set)
+        self._room_parameter = "max_tokens"
+        self._reasons_unasked = False
+        self._starts_in_reasoning: set[str | None] = set()
 
     async def complete(self, request: Request) -> Reply:
+        """A request that the provider rejects for something that it can do without is sent again at once."""
+        asked, key = request, key_for(self._settings)
+        secrets = [key] if key and key != NO_KEY else []
+        no_room: Fault | None = None
         while True:
             level = next(iter(self._levels[request.effort]), None)
             wanted = self._parameters(request, level)
-            sent = {name: value for name, value in wanted.items() if name not in self._rejected[level]}
+            sent = {name: value for name, value in wanted.items() if self._sends(name, level)}
+            exchange = Exchange(simplified)
             try:
-                response = await self._send(request, sent)
+                response = await self._send(request, sent, key, exchange)
+                break
             except Exception as error:
-                if level not in (NONE, None) and request.reasoning_tokens > _LEAST_ROOM and _wants_less_room(error):
-                    request = replace(request, reasoning_tokens=request.reasoning_tokens // 2)
-                else:
-                    self._adapt_or_raise(error, request, sent, level)
-                continue
-            reply = self._read(response, sent, tuple(name for name in wanted if name not in sent))
-            if request.effort != OFF:
-                return reply
-            reasoned = "on" if reply.usage.reasoning or reply.thoughts else None
-            return replace(reply, effort_sent=reasoned if level in (NONE, None) else level)
+                if exchange.too_large:
+                    raise Ended("reply_too_large", f"the limit is {REPLY_MB} MB") from None
+                fault = fault_of(exchange, error, secrets)
+            if fault.kind == BAD_CALL:
+                return Reply("", BAD_CALL, sent=sent)
+            if fault.kind in (TOO_LONG, TOO_MUCH_ROOM) and (smaller := self._with_less_room(request, level, fault)):
+                request, no_room = smaller, no_room or fault
+            elif no_room and fault.kind in (TOO_LONG, "bad_request"):
+                raise no_room.ended(is_opening=_is_opening(request))
+            else:
+                request = self._adapted(request, sent, level, fault)
+        if asked.json_schema and not request.json_schema:
+            self._rejected[level].add(_SCHEMA)
+        reply = self._read(response, exchange, request, level)
+        if error_in(exchange.body):
+            reply = _ended(reply, fault_of(exchange, None, secrets).ended(is_opening=_is_opening(request)))
+        elif no_room and reply.cut_short and request.max_tokens != asked.max_tokens and _is_opening(request):
+            reply = _ended(reply, no_room.ended(is_opening=True))
+        return replace(reply, sent=sent, left_out=tuple(name for name in wanted if name not in sent))
 
-    def _adapt_or_raise(self, error: Exception, request: Request, sent: dict[str, Any], level: str | None) -> None:
-        if request.tools and self._settings.tool_calls == "auto" and _NO_TOOLS.search(str(error)):
-            self.takes_tools = False
-            raise NoNativeTools from None
-        is_opening = all(message["role"] != "assistant" for message in request.messages)
-        ended = classify(error, [self._key] if self._key else [], is_opening=is_opening)
-        if ended.ending != "bad_request":
-            raise ended from None
-        if blamed := [name for name, words in _DISPENSABLE.items() if name in sent and words.search(str(error))]:
-            self._rejected[level].add(blamed[0])
-        elif level is None or not ABOUT_REASONING.search(str(error)):
-            raise ended from None
-        elif request.effort != OFF or OFF in self._settings.efforts:
-            raise Ended("bad_effort", ended.detail) from None
-        else:  # a model that must reason gets the least that it takes
-            self._levels[OFF] = [other for other in self._levels[OFF] if other != level]
-
-    async def _send(self, request: Request, parameters: dict[str, Any]) -> Any:
-        # litellm's own limit is on each read, so a reply that trickles in would never reach it.
-        async with asyncio.timeout(self._settings.request_timeout + 1):
-            messages = copy.deepcopy(request.messages)  # litellm edits what it is given
-            tools = [{"type": "function", "function": tool} for tool in copy.deepcopy(request.tools)]
-            return await self._litellm.acompletion(
-                model=self._settings.model,
-                api_base=self._settings.api_base,
-                api_key=self._key or self._stand_in_key,
-                timeout=self._settings.request_timeout,
-                max_retries=0,
-                messages=messages,
-                **parameters,
-                **({"tools": tools} if tools else {}),
-            )
+    def _reasons(self, level: str | None) -> bool:
+        return level not in (NONE, None) or self._reasons_unasked
 
     def _parameters(self, request: Request, level: str | None) -> dict[str, Any]:
         room = request.max_tokens
-        if room and level not in (NONE, None):
+        if room and self._reasons(level):
             room = min(room + request.reasoning_tokens, self._listing.get("max_output_tokens") or sys.maxsize)
+        form: dict[str, Any] | None = {"type": "json_object"} if request.json_object else None
+        if request.json_schema and _SCHEMA not in self._rejected[level]:
+            form = {"type": _SCHEMA, _SCHEMA: {"name": "reply", "strict": True, "schema": request.json_schema}}
         parameters = {
             "temperature": request.temperature,
-            "max_tokens": room,
+            self._room_parameter: room,
             "stop": list(request.stop) or None,
-            "response_format": {"type": "json_object"} if request.json_object else None,
+            "response_format": form,
             "extra_body": dict(self._settings.extra_body) or None,
             **(parameters_for(self._settings, level) if level else {}),
         }
         return {name: value for name, value in parameters.items() if value is not None}
 
-    def _read(self, response: Any, sent: dict[str, Any], left_out: tuple[str, ...]) -> Reply:
-        if not getattr(response, "choices", None):
-            return Reply("", usage=self._usage(response), sent=sent, fault="it has no choices")
-        choice = response.choices[0]
-        refusal = getattr(choice.message, "refusal", None)
-        # Beside tool calls the reasoning goes back as `thoughts`. As text too, it would be paid for twice.
-        reasoning = None if choice.message.tool_calls else getattr(choice.message, "reasoning_content", None)
-        text = choice.message.content or refusal or reasoning or ""
-        finish = "content_filter" if refusal else str(choice.finish_reason)
-        calls = tuple(
-            ToolCall(*(valid_text(part or "") for part in (call.id, call.function.name, call.function.arguments)))
-            for call in choice.message.tool_calls or ()
-        )
-        usage, fault = self._usage(response), ""
-        # litellm turns a finish reason that it does not know into "stop".
-        native = (getattr(choice, "provider_specific_fields", None) or {}).get("native_finish_reason") or finish
-        if str(native).lower() in _BROKEN_OFF:
-            fault = f"the provider broke it off ({native})"
-        elif not (text or calls or usage.output or finish == "content_filter"):
-            fault = "it is empty, and has no output tokens"
-        thoughts = {key: value for key in _THOUGHTS if (value := getattr(choice.message, key, None))}
-        return Reply(valid_text(str(text)), finish, usage, sent, left_out, calls, fault, thoughts=strict_json(thoughts))
+    def _sends(self, name: str, level: str | None) -> bool:
+        if name == "stop" and self._reasons(level):
+            return False  # a server may match it within the reasoning
+        if name == "temperature" and not takes_temperature(self._settings, level):
+            return False
+        return name not in self._rejected[level]
 
-    def _usage(self, response: Any) -> Usage:
+    async def _send(self, request: Request, parameters: dict[str, Any], key: str | None, exchange: Exchange) -> Any:
+        # Unless it is told otherwise, the Responses API makes every argument required.
+        lenient = {"strict": False} if _MAY_USE_RESPONSES_API.search(self._settings.model) else {}
+        tools = [{"type": "function", "function": tool | lenient} for tool in copy.deepcopy(request.tools)]
+        # litellm's own limit is on each read, so a reply that trickles in would never reach it.
+        async with asyncio.timeout(self._settings.request_timeout + 1):
+            with recording(exchange):
+                return await self._litellm.acompletion(
+                    model=self._settings.model,
+                    api_base=self._settings.api_base,
+                    api_key=key,
+                    timeout=self._settings.request_timeout,
+                    max_retries=0,
+                    messages=for_sending(request.messages),
+                    **copy.deepcopy(parameters),
+                    **({"tools": tools} if tools else {}),
+                )
+
+    def _with_less_room(self, request: Request, level: str | None, fault: Fault) -> Request | None:
+        """The room that we ask for must not count as the model's overflow."""
+        if request.max_tokens and self._reasons(level) and request.reasoning_tokens > _LEAST_REASONING_ROOM:
+            return replace(request, reasoning_tokens=request.reasoning_tokens // 2)
+        # A low credit or rate is no reason to give a model less room for its answer than its rivals get.
+        if request.max_tokens and request.max_tokens >= 2 * _LEAST_ROOM and fault.status in (400, 422):
+            return replace(request, max_tokens=request.max_tokens // 2)
+        return None
+
+    def _adapted(self, request: Request, sent: dict[str, Any], level: str | None, fault: Fault) -> Request:
+        """The request to send next. Raises `Ended` if nothing that it can do without was the cause."""
+        if fault.kind == NO_TOOLS and request.tools and self._settings.tool_calls == "auto":
+            self.takes_tools = False
+            raise NoNativeTools
+        ended = fault.ended(is_opening=_is_opening(request))
+        has_schema = at(sent, "response_format", "type") == _SCHEMA
+        if has_schema and fault.says(r"schema|response_format|grammar") and ended.ending in ("bad_request", "outage"):
+            return replace(request, json_schema=None)
+        if ended.ending != "bad_request":
+            raise ended
+        if "max_tokens" in sent and fault.says(r"use .?max_completion_tokens"):
+            self._room_parameter = "max_completion_tokens"
+        elif blamed := [name for name, words in _DISPENSABLE.items() if name in sent and fault.says(words)]:
+            self._rejected[level].add(blamed[0])
+        elif level and fault.is_about_effort:
+            if request.effort != OFF or OFF in self._settings.efforts:
+                raise Ended("bad_effort", ended.detail)
+            # A model that must reason gets the least that it takes.
+            left = [other for other in self._levels[OFF] if other != level]
+            must = level == NONE and fault.says("mandatory|cannot be disabled|only works in thinking")
+            self._levels[OFF] = left or (["minimal", "low"] if must else [])
+        elif has_schema:  # servers that take none say so in many ways
+            return replace(request, json_schema=None)
+        else:
+            raise ended
+        return request
+
+    def _read(self, response: Any, exchange: Exchange, request: Request, level: str | None) -> Reply:
+        usage = self._usage(response, exchange.body)
+        starts_in_reasoning = level in self._starts_in_reasoning
+        reply, by_template = read_reply(response, exchange.body, usage, starts_in_reasoning=starts_in_reasoning)
+        if by_template:
+            self._starts_in_reasoning.add(level)
+        if stops := [place for stop in request.stop if (place := reply.text.find(stop)) >= 0]:
+            reply = replace(reply, text=reply.text[: min(stops)], finish_reason="stop")
+        if level not in (NONE, None):
+            return replace(reply, effort_sent=level if request.effort == OFF else None)
+        self._reasons_unasked |= reply.reasoned
+        return replace(reply, effort_sent="on" if reply.reasoned else None)
+
+    def _usage(self, response: Any, body: Any) -> Usage:
         counts = response.usage
         read, written = counts.prompt_tokens or 0, counts.completion_tokens or 0
         cached = getattr(counts.prompt_tokens_details, "cached_tokens", 0) or 0
         reasoning = getattr(counts.completion_tokens_details, "reasoning_tokens", 0) or 0
-        if not read:  # the provider gave no counts
-            cost = None
-        elif price := self._settings.price:
-            cost = price.of(read, written, cached)
-        else:
-            # For a model that it does not list, litellm says 0.
-            cost = response._hidden_params.get("response_cost") if self._listing else None
+        if read and (price := self._settings.price):
+            cost: float | None = price.of(read, written, cached)
+        elif (cost := _billed(at(body, "usage"))) is None and read and self._listing:
+            cost = response._hidden_params.get("response_cost")  # 0 for a model that litellm does not list
         return Usage(read, written, cached, reasoning, cost)
 
 
-def _wants_less_room(error: Exception) -> bool:
-    """The room that we add for reasoning must not count as the model's overflow."""
-    about_length = TOO_LONG.search(str(error)) or re.search(r"max_(completion_)?tokens", str(error))
-    return bool(about_length) and getattr(error, "status_code", None) == 400
+def _billed(usage: Any) -> float | None:
+    """What OpenRouter charged, and what it passed on to the user's own key at another provider."""
+    parts = [at(usage, "cost"), at(usage, "cost_details", "upstream_inference_cost") if at(usage, "is_byok") else 0]
+    known = all(type(part) in (int, float) and 0 <= part < math.inf for part in parts)
+    return float(sum(parts)) if known else None
+
+
+def _is_opening(request: Request) -> bool:
+    return all(message["role"] != "assistant" for message in request.messages)
+
+
+def _ended(reply: Reply, ended: Ended) -> Reply:
+    return replace(reply, fault=ended.detail, ending=ended.ending)

@@ -92,7 +92,7 @@ async def _call(client: LiteLLMClient, effort: str) -> Trial:
     try:
         reply = await client.complete(request)
         if reply.fault:
-            raise Ended("malformed_reply", reply.fault)
+            raise Ended(reply.ending, reply.fault)
     except Ended as ended:
         detail = f"{effort}: {ended.detail}" if ended.ending == "bad_effort" else str(ended)
         return Trial(False, detail, time.monotonic() - started, ended.ending)

@@ -6,7 +6,7 @@ from typing import Any
 from pydantic import Field
 
 from bbcore.endings import ENDINGS
-from bbcore.models.faults import TOO_LONG
+from bbcore.models.faults import is_about_context
 from bbcore.records import ForeignRecord
 
 _TERMINATIONS = {
@@ -92,7 +92,7 @@ def ending_of(entry: Entry, paradigm: str) -> str:
             return "parser_fault"
         if (kind, phase) == ("api_infrastructure_error", "scoring"):
             return "judge_fault"
-        if kind == "agent_error" and TOO_LONG.search(error):
+        if kind == "agent_error" and is_about_context(error):
             return "context_overflow"
         if kind == "api_infrastructure_error" or (kind == "agent_error" and termination.startswith("api_")):
             return _TERMINATIONS.get(termination, "outage") if termination.startswith("api_") else "outage"

@@ -5,13 +5,13 @@ from collections.abc import Mapping
 from bbcore.config import ModelSettings
 from bbcore.errors import UsageError
 from bbcore.models.client import Role, Usage
-from bbcore.models.listing import price_of
+from bbcore.models.listing import price_of, states_its_cost
 from bbcore.store.formats import Allowance, Manifest, TryRecord
 
 
 def require_prices(models: Mapping[str, ModelSettings]) -> None:
     for name, settings in models.items():
-        if price_of(settings) is None:
+        if price_of(settings) is None and not states_its_cost(settings):
             raise UsageError(
                 f"--budget: {name!r} has no known price. Give it an alias with a price in bbtui.yaml, "
                 "or use --token-budget."

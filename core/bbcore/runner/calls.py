@@ -9,6 +9,7 @@ from bbcore.config import OFF
 from bbcore.endings import Ended
 from bbcore.models.baselines import is_baseline
 from bbcore.models.client import ModelClient, NoNativeTools, Reply, Request, Role
+from bbcore.models.listing import price_of
 from bbcore.runner.recorder import Recorder
 from bbcore.runner.services import Services
 from bbcore.runner.throttle import LONGEST_WAIT_SECONDS
@@ -69,22 +70,25 @@ class Caller:
         async with self.services.throttles[self.model].sending():
             reply = await self.client.complete(request)
         seconds = time.monotonic() - started
+        if self.role == "target" and reply.overran and not reply.fault:  # the other roles ask again with more room
+            fix = "raise limits.reasoning_tokens"
+            if request.effort == OFF:
+                fix = "raise limits.turn_tokens, or say in the alias's efforts how to switch reasoning off"
+            reply = replace(reply, fault=fix, ending="reasoning_overran")
         self.recorder.reply(self.role, reply, seconds)
         self._charge(reply)
         if reply.fault:
-            raise Ended("malformed_reply", reply.fault)
+            raise Ended(reply.ending, reply.fault)
         self.seconds += seconds
-        if self.role == "target" and reply.cut_short and reply.usage.reasoning and not (reply.text or reply.tool_calls):
-            fix = "raise limits.turn_tokens, or say in the alias's efforts how to switch reasoning off"
-            raise Ended("reasoning_overran", fix if request.effort == OFF else "raise limits.reasoning_tokens")
-        if reply.finish_reason == "content_filter":
-            raise Ended("refusal", reply.text[:200])
         return reply
 
     def _charge(self, reply: Reply) -> None:
         brake = self.services.brake
         brake.spending.add(self.model, reply.usage)
-        uncounted = reply.usage.cost is None and not reply.usage.tokens and not reply.fault
-        if uncounted and (brake.allowance.budget or brake.allowance.token_budget):
+        if reply.usage.cost is not None or reply.fault:
+            return
+        unpriced = brake.allowance.budget and not price_of(self.services.manifest.models[self.model])
+        if unpriced or (not reply.usage.tokens and (brake.allowance.budget or brake.allowance.token_budget)):
+            missing = "cost" if reply.usage.tokens else "token counts"
             fix = f"Go on without one: bbtui resume {self.services.folder.name} --no-budget"
-            brake.apply(f"{self.model} gives no token counts, so the budget cannot be kept. {fix}")
+            brake.apply(f"{self.model} gives no {missing}, so the budget cannot be kept. {fix}")

@@ -49,11 +49,11 @@ class Agent(ABC):
         for number in range(1, self._turns + 1):
             turn, last = await self._conversation.next_turn(), number == self._turns
             if not turn.calls:
-                if turn.text and (last or self.takes_text_as_last_word()):
+                if turn.text and not turn.reminder and (last or self.takes_text_as_last_word()):
                     return turn.text
                 if (idle := idle + 1) >= allowed:
                     raise GaveUp("no_action", f"{idle} replies in a row called no tool")
-                turn.reminder = prompts.CALL_A_TOOL.format(names=", ".join(self.tool_names))
+                turn.reminder = turn.reminder or prompts.CALL_A_TOOL.format(names=", ".join(self.tool_names))
             elif same.add(" ".join(call.as_written for call in turn.calls)) >= allowed:
                 raise GaveUp("repeated_failure", f"the same call of {turn.calls[0].name} {allowed} times in a row")
             for index in range(len(turn.calls)):

@@ -6,7 +6,8 @@ from collections.abc import Sequence
 from dataclasses import dataclass, field
 
 from bbcore.files import strict_json
-from bbcore.models.client import Message, NoNativeTools, Request, ToolCall
+from bbcore.models.client import BAD_CALL, Message, NoNativeTools, Request, ToolCall
+from bbcore.models.reasoning import text_around, without_thoughts
 from bbcore.paradigms.bench import Bench, Json
 
 _TOOL_LIST = "Your tools, each with the JSON Schema of its arguments:"
@@ -14,9 +15,12 @@ _TOOL_LIST = "Your tools, each with the JSON Schema of its arguments:"
 _HOW_TO_CALL = """\
 To call a tool, write this with its name and your arguments, and then stop. Its result comes in the next message.
 <tool_call>{"name": "NAME", "arguments": {"ARGUMENT": "VALUE"}}</tool_call>"""
-_TAGGED = re.compile(r"<tool_call>(.*?)(?:</tool_call>|(?=<tool_call>)|\Z)", re.DOTALL)
-_BARE = re.compile(r'\{\s*"(?:name|tool)"\s*:.*\}', re.DOTALL)
+_TAGGED = re.compile(r"<tool_call>(.*?)(</tool_call>|(?=<tool_call>)|\Z)", re.DOTALL)
+_BARE = re.compile(r'(?:^|(?<=: ))\[?(\{\s*"(?:name|tool)"\s*:.*\})', re.DOTALL | re.MULTILINE)
 _INVENTED_RESULT = "<tool_result"
+_UNREADABLE_CALL = (
+    "Your tool call could not be read. Its arguments must be one JSON object that fits the tool's schema."
+)
 _MAX_CALLS = 12
 
 
@@ -28,6 +32,14 @@ class Call:
     fault: str = ""
     """Why it could not be read, in words that tell the model what to do."""
     unread: str = ""
+    original: ToolCall | None = None
+    """As the provider gave it, if it can go back unchanged."""
+
+    @property
+    def for_provider(self) -> Message:
+        arguments = self.original.arguments if self.original else json.dumps(self.arguments)
+        function = {"name": _legal(self.name), "arguments": arguments}
+        return {"id": self.id, "type": "function", "function": function}
 
     @property
     def as_written(self) -> str:
@@ -46,6 +58,8 @@ class Turn:
     """One for each call."""
     reminder: str = ""
     thoughts: Message = field(default_factory=dict)
+    call_thoughts: list[Message] = field(default_factory=list)
+    """The same for each native call."""
 
 
 @dataclass
@@ -65,7 +79,7 @@ class Conversation:
         if self.native:
             request = Request(self._native_messages(), limits.temperature, limits.turn_tokens, tools=schemas)
         else:
-            request = Request(self._text_messages(schemas), limits.temperature, limits.turn_tokens, (_INVENTED_RESULT,))
+            request = Request(self._text_messages(schemas), limits.temperature, limits.turn_tokens)
         try:
             reply = await self.bench.ask(request)
         except NoNativeTools:
@@ -75,7 +89,8 @@ class Conversation:
         text, calls = (reply.text, list(reply.tool_calls)) if reply.tool_calls else _calls_in(reply.text)
         hint = " Your reply was cut off at the token limit; be briefer." if reply.cut_short else ""
         read = [_read(call, f"call_{len(self.turns):02}_{n}", hint) for n, call in enumerate(calls[:_MAX_CALLS])]
-        self.turns.append(Turn(text.strip(), read, thoughts=reply.thoughts))
+        reminder = _UNREADABLE_CALL if reply.finish_reason == BAD_CALL and not read else ""
+        self.turns.append(Turn(text.strip(), read, [], reminder, reply.thoughts, [call.thoughts for call in calls]))
         return self.turns[-1]
 
     def _native_messages(self) -> list[Message]:
@@ -84,16 +99,9 @@ class Conversation:
             {"role": "user", "content": self.opening},
         ]
         for turn in self.turns:
-            calls = [
-                {
-                    "id": c.id,
-                    "type": "function",
-                    "function": {"name": _legal(c.name), "arguments": json.dumps(c.arguments)},
-                }
-                for c in turn.calls
-            ]
+            calls = [call.for_provider | keys for call, keys in zip(turn.calls, turn.call_thoughts, strict=False)]
             said: Message = {"role": "assistant", "content": turn.text or (None if calls else "(no reply)")}
-            messages.append(said | turn.thoughts | {"tool_calls": calls} if calls else said)
+            messages.append(said | turn.thoughts | ({"tool_calls": calls} if calls else {}))
             for call, answer in zip(turn.calls, turn.answers, strict=True):
                 messages.append({"role": "tool", "tool_call_id": call.id, "content": answer})
             if turn.reminder and calls:
@@ -125,11 +133,22 @@ def _legal(name: str) -> str:
 
 def _calls_in(text: str) -> tuple[str, list[ToolCall]]:
     """The text before the first call, and the calls. Their names are read later, with their arguments."""
-    text = text.partition(_INVENTED_RESULT)[0]
-    found = list(_TAGGED.finditer(text)) or list(_BARE.finditer(text))
+    text = without_thoughts(text)
+    found = [match for match in _TAGGED.finditer(text) if _is_a_call(match)] or list(_BARE.finditer(text))
     if not found:
         return text, []
-    return text[: found[0].start()].removesuffix("```json\n"), [ToolCall("", "", m[m.lastindex or 0]) for m in found]
+    # Beyond its first calls, a model only invents their results.
+    invented = text.find(_INVENTED_RESULT, found[0].start())
+    calls = [ToolCall("", "", match[1]) for match in found if invented < 0 or match.start() < invented]
+    return text[: found[0].start()].removesuffix("```json\n"), calls
+
+
+def _is_a_call(match: re.Match[str]) -> bool:
+    """As opposed to a sentence about the tag."""
+    before, after = text_around(match)
+    is_object = match[1].lstrip().removeprefix("```json").lstrip("`\n ").startswith("{")
+    in_sentence = re.search(r"\w,? [`'\"]?$", before) and re.match(r"[`'\",]* ?[a-z]", after)
+    return not in_sentence and (is_object or bool(match[2] and not re.search(r"\w", before)))
 
 
 def _read(call: ToolCall, spare_id: str, hint: str) -> Call:
@@ -145,7 +164,15 @@ def _read(call: ToolCall, spare_id: str, hint: str) -> Call:
         form = "The arguments must be one JSON object" if name else 'Write {"name": "NAME", "arguments": {...}}'
         fault = f"The call could not be read ({error}). {form}, with straight double quotes.{hint}"
         return Call(identity, name, {}, fault, call.arguments)
-    return Call(identity, name, arguments)
+    return Call(identity, name, arguments, original=call if call.name and _is_strict(call.arguments) else None)
+
+
+def _is_strict(arguments: str) -> bool:
+    try:
+        json.dumps(json.loads(arguments), allow_nan=False, ensure_ascii=False).encode()
+    except ValueError:
+        return False
+    return True
 
 
 def _object(text: str) -> Json:

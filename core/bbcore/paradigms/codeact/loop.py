@@ -5,7 +5,7 @@ from bbcore.models.client import Request
 from bbcore.paradigms.bench import SKIPPED, Bench
 from bbcore.paradigms.codeact import prompts
 from bbcore.paradigms.codeact.history import History, Turn
-from bbcore.paradigms.codeact.reply import CLOSING_TAGS, read_reply
+from bbcore.paradigms.codeact.reply import read_reply
 from bbcore.paradigms.query import query
 from bbcore.paradigms.streak import Streak
 from bbcore.sandbox.session import CellResult
@@ -15,23 +15,25 @@ from bbcore.suite.brief import Brief
 async def codeact(brief: Brief, bench: Bench) -> str:
     limits = bench.limits
     history = History(prompts.system_message(limits), query(brief), limits.kept_exchanges)
-    idle, same_code, same_failure = 0, Streak(), Streak()
+    idle, was_cut, same_code, same_failure = 0, False, Streak(), Streak()
     for turn in range(1, limits.turns + 1):
         last = turn == limits.turns
         max_tokens = limits.last_turn_tokens if last else limits.turn_tokens
-        reply = await bench.ask(Request(history.messages(last_turn=last), limits.temperature, max_tokens, CLOSING_TAGS))
-        action = read_reply(reply.text)
-        if action.report and (last or not action.code):
+        # With no stop sequence, since a server would match it in a thought or a draft too.
+        reply = await bench.ask(Request(history.messages(last_turn=last), limits.temperature, max_tokens))
+        action = read_reply(reply.text, cut_short=reply.cut_short, only_report=last)
+        # A report that was cut is asked for once more, while a turn with as much room is left.
+        if action.report and (action.is_whole or was_cut or turn >= limits.turns - 1):
             if (report := await bench.review("report", action.report)) is not None:
                 return report
             history.turns.append(Turn(action.said, SKIPPED))
             continue
         if last:
             break
-        if not action.code:
-            if (idle := idle + 1) >= limits.repeats_allowed:
+        if (was_cut := not action.is_whole) or not action.code:
+            if (idle := idle + (not action.report)) >= limits.repeats_allowed:
                 raise Ended("no_action", f"{idle} replies in a row")
-            history.turns.append(Turn(action.said, prompts.NO_ACTION))
+            history.turns.append(Turn(action.said, prompts.CUT_OFF if was_cut else prompts.NO_ACTION))
             continue
         idle = 0
         if (code := await bench.review("cell", action.code)) is None:

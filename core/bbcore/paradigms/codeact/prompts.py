@@ -36,6 +36,7 @@ NO_ACTION = (
     "Your reply had neither code nor a report. Put Python between <execute> and </execute>, "
     "or your final report between <solution> and </solution>."
 )
+CUT_OFF = "Your reply was cut off at the token limit, so it had no effect. Send it again, and be briefer."
 LAST_TURN = "This is your last reply, and no more code will run. Give your report between <solution> and </solution>."
 EARLIER_TURNS = "Your earlier turns are no longer shown in full. In short:"
 _VARIABLES_GONE = "Python was restarted: all variables and imports are gone, and saved files remain."

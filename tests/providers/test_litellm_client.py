@@ -6,7 +6,6 @@ from dataclasses import replace
 from types import SimpleNamespace
 
 import pytest
-import pytest_asyncio
 
 from bbcore.config import EFFORTS, Config, ModelSettings
 from bbcore.endings import Ended
@@ -21,18 +20,9 @@ from bbcore.models.registry import resolve_model
 from bbcore.paradigms.brainagent.conversation import Conversation
 from scripted import USAGE, Raw, anthropic_message, completion, failure, in_order
 
-# litellm keeps its connections and a logging task on the first loop that it sees.
+pytestmark = pytest.mark.usefixtures("connections")
 on_module_loop = pytest.mark.asyncio(loop_scope="module")
 REQUEST = Request([{"role": "user", "content": "Hello"}], temperature=0.7, max_tokens=50, stop=("</execute>",))
-
-
-@pytest_asyncio.fixture(scope="module", loop_scope="module", autouse=True)
-async def close_connections():
-    yield
-    from litellm.litellm_core_utils.logging_worker import GLOBAL_LOGGING_WORKER
-
-    await GLOBAL_LOGGING_WORKER.flush()
-    await load_litellm().close_litellm_async_clients()
 
 
 def client(server, *replies, model="target", **settings):
@@ -92,12 +82,10 @@ async def test_a_rejected_parameter_is_left_out_and_that_is_recorded(server):
         (failure(401, "Incorrect API key"), "bad_key"),
         (failure(404, "No such model"), "unknown_model"),
         (failure(503), "outage"),
-        (failure(400, "This model's maximum context length is 4096 tokens."), "context_overflow"),
         (failure(400, "Images are not supported"), "bad_request"),
         (Raw(200, "<html>Gateway</html>", {"Content-Type": "text/html"}), "malformed_reply"),
         (Raw(200, '{"choices": [{"mess'), "malformed_reply"),
         (failure(429, "Please check your plan and billing details.", Retry_After="2"), "rate_limit"),
-        (failure(400, "'max_tokens' is too large. This model's maximum context length is 2048."), "bad_request"),
         (failure(500, "The worker crashed: it would exceed context limit"), "outage"),
     ],
 )
@@ -190,8 +178,7 @@ async def test_the_room_for_reasoning_shrinks_to_fit_a_small_context(server):
     server.scripts["target"] = lambda request: too_long if request["max_tokens"] > 8000 else "Hi"
     request = replace(REQUEST, effort="high", reasoning_tokens=30_000)
     assert (await model.complete(request)).sent["max_tokens"] == 7550
-    with pytest.raises(Ended, match="outgrew the model's context"):
-        await model.complete(replace(request, max_tokens=9000))
+    assert (await model.complete(replace(request, max_tokens=9000))).sent["max_tokens"] == 4500 + 937
 
 
 @on_module_loop
@@ -260,8 +247,8 @@ async def test_retry_after_is_read_and_a_quoted_key_is_hidden(server, monkeypatc
 async def test_odd_replies_become_usable_text(server):
     model = client(server, "a\ud800b", completion(None, reasoning_content="thought"), completion(None, refusal="No."))
     replies = [await model.complete(REQUEST) for _ in range(3)]
-    assert [reply.text for reply in replies] == ["a?b", "thought", "No."]
-    assert replies[2].finish_reason == "content_filter"
+    assert [reply.text for reply in replies] == ["a?b", "", "No."]
+    assert [reply.ending for reply in replies] == ["", "malformed_reply", "refusal"]
 
 
 @pytest.mark.parametrize(
