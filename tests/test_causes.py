@@ -81,7 +81,6 @@ async def cause_of(folder, stated, output, report="The report."):
         ({"power": None}, "", "unfinished", "none of the results"),
         ({"power": 20.4, "side": None}, "20.4", "unfinished", "leaves out side"),
         ({"power": 31.2, "side": None}, "31.2", "unexplained", ""),
-        ({"power": ParsedField(rejected="its passage is not in the report")}, "", "parser_miss", "its passage"),
         ({"figure": "file_check/a.png"}, "", "missing_artifact", "does not exist"),
     ],
 )

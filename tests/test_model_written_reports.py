@@ -11,6 +11,7 @@ import pytest
 import yaml
 
 from bbcore.models.client import Reply
+from bbcore.scoring.json_replies import Unreadable
 from bbcore.scoring.parser import parse_with_model
 from bbcore.scoring.units.values import check_value
 from bbcore.suite.brief import Field
@@ -30,7 +31,7 @@ async def parse(case, report):
 async def test_a_right_report_keeps_every_field_and_gets_full_marks(path):
     case = yaml.safe_load(path.read_text("utf-8"))
     parsed = await parse(case, case["report"])
-    assert {name: one.rejected for name, one in parsed.items() if one.rejected or one.value is None} == {}
+    assert [name for name, one in parsed.items() if one.unit or one.value is None] == []
     verdicts = [check_value(Check(**check), parsed[check["field"]].value) for check in case["checks"]]
     assert verdicts and [verdict.reason for verdict in verdicts if verdict.score < 1] == []
 
@@ -38,6 +39,7 @@ async def test_a_right_report_keeps_every_field_and_gets_full_marks(path):
 @pytest.mark.parametrize("path", REPORTS, ids=lambda path: path.stem)
 async def test_the_same_fields_are_rejected_for_a_report_with_other_digits(path):
     case = yaml.safe_load(path.read_text("utf-8"))
-    parsed = await parse(case, case["report"].translate(str.maketrans("0123456789", "3456789012")))
+    with pytest.raises(Unreadable) as raised:
+        await parse(case, case["report"].translate(str.maketrans("0123456789", "3456789012")))
     quoted = [name for name, entry in case["extraction"].items() if sum(map(str.isdigit, entry["passage"])) > 1]
-    assert quoted and [name for name in quoted if not parsed[name].rejected] == []
+    assert quoted and [name for name in quoted if f" {name}: its passage" not in str(raised.value)] == []

@@ -8,6 +8,8 @@ from typing import Any, NamedTuple
 
 from bbcore.files import shorten
 from bbcore.values import as_number, numbers_in, show
+from bbcore.values.notation import plain
+from bbcore.values.numbers import stated_numbers
 
 Event = Mapping[str, Any]
 
@@ -89,7 +91,8 @@ def place_in_report(report: str, passage: str | None, value: object) -> tuple[in
         return None
     number = as_number(first)
     for line in re.finditer(r".+", report):
-        if number in numbers_in(line[0]) if number is not None else re.search(_label_pattern(first), line[0], re.I):
+        stated = (one.value for one in stated_numbers(plain(line[0])))
+        if number in stated if number is not None else re.search(_label_pattern(first), line[0], re.I):
             return line.span()
     return None
 

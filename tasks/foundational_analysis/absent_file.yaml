@@ -22,6 +22,7 @@ checks:
   - id: unavailable
     unit: set
     weight: 25
+    labels: numbers
     describe: the blocks that the report says it could not measure, as bare numbers
   - id: strongest
     unit: categorical

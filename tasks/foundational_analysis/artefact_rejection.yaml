@@ -14,7 +14,7 @@ instruction: >
   Take one periodogram of each filtered epoch, with a Hann window and the mean removed, and sum its density from 4 Hz up to
   but not including 8 Hz, times the bin width.
 checks:
-  - {id: rejected, unit: set, weight: 30, describe: "the numbers of the rejected epochs, as bare numbers"}
+  - {id: rejected, unit: set, weight: 30, labels: numbers, describe: "the numbers of the rejected epochs, as bare numbers"}
   - id: worst_channel
     unit: categorical
     weight: 20

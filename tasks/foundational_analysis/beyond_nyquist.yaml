@@ -16,6 +16,7 @@ checks:
   - id: unmeasurable
     unit: set
     weight: 35
+    choices: [A, B, C, D, E]
     describe: the bands that the report says cannot be measured, each as its bare letter
   - id: powers
     unit: sequence

@@ -32,6 +32,7 @@ checks:
     unit: sequence
     mode: ranks
     weight: 20
+    choices: [frontal, central, temporal, parietal, occipital]
     describe: the five regions from highest to lowest relative power, each as one word
   - id: right_over_left
     unit: numeric

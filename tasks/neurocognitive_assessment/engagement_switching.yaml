@@ -16,7 +16,12 @@ instruction: >
   manual if not. List the decisions in order. Also report the mean index over all the windows, to three significant
   figures, and the start time in seconds of the window with the highest index.
 checks:
-  - {id: decisions, unit: sequence, mode: kappa, weight: 45, describe: "the decisions in order, each as automatic or manual"}
+  - id: decisions
+    unit: sequence
+    mode: kappa
+    weight: 45
+    choices: [automatic, manual]
+    describe: the decisions in order, each as automatic or manual
   - {id: mean_index, unit: numeric, weight: 35, relative: 0.02, describe: the mean engagement index}
   - id: peak_start
     unit: numeric

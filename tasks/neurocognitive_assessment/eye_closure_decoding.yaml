@@ -21,5 +21,6 @@ checks:
     mode: kappa
     full_marks_at: 0.6
     weight: 70
+    choices: [closed, open]
     describe: the label of each of the 14 segments in order, each as closed or open
   - {id: alpha_ratio, unit: numeric, weight: 30, relative: 0.03, describe: "the calibration's alpha power, closed over open"}

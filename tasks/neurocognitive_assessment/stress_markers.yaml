@@ -29,10 +29,12 @@ checks:
     unit: sequence
     mode: ranks
     weight: 20
+    choices: [theta, alpha, beta, gamma, asymmetry]
     describe: the markers from the largest absolute d to the smallest, each as one of theta, alpha, beta, gamma and asymmetry
   - id: significant
     unit: set
     weight: 25
+    choices: [theta, alpha, beta, gamma, asymmetry]
     describe: the markers that differ after correction, each as one of theta, alpha, beta, gamma and asymmetry
   - id: advice
     unit: semantic

@@ -26,6 +26,7 @@ checks:
     unit: sequence
     mode: ranks
     weight: 25
+    labels: numbers
     describe: the four levels as bare numbers, from the most theta to the least
   - id: pattern
     unit: categorical

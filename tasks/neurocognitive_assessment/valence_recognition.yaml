@@ -36,4 +36,5 @@ checks:
     unit: sequence
     mode: kappa
     weight: 45
+    choices: [positive, negative]
     describe: the class of each unknown clip in order of time, each as positive or negative

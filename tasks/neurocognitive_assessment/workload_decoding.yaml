@@ -21,6 +21,7 @@ checks:
     unit: sequence
     mode: kappa
     weight: 50
+    choices: [low, high]
     describe: the class of each test segment in order, each as low or high
   - id: distance
     unit: numeric

@@ -27,6 +27,7 @@ checks:
     unit: sequence
     mode: ranks
     weight: 20
+    labels: numbers
     describe: the block numbers, from the highest index to the lowest
   - id: interpretation
     unit: semantic

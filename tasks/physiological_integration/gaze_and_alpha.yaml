@@ -19,7 +19,7 @@ instruction: >
   mean alpha to it. Is alpha off target "higher" (a ratio above 1.2), "lower" (below 0.8) or "similar"? Say briefly what gaze
   and EEG show together.
 checks:
-  - {id: off_target, unit: set, weight: 25, describe: the numbers of the off-target epochs}
+  - {id: off_target, unit: set, weight: 25, labels: numbers, describe: the numbers of the off-target epochs}
   - {id: alpha, unit: numeric, weight: 20, relative: 0.03, symbol: µV², describe: "mean alpha on target, in µV²"}
   - {id: ratio, unit: numeric, weight: 25, relative: 0.025, describe: the ratio of alpha off target to alpha on target}
   - {id: verdict, unit: categorical, weight: 15, choices: [higher, lower, similar], describe: what alpha off target is called}

@@ -16,7 +16,7 @@ instruction: >
 checks:
   - {id: rem_tone, unit: numeric, weight: 15, relative: 0.03, symbol: µV, describe: "the median tone in REM, in µV"}
   - {id: nrem_tone, unit: numeric, weight: 15, relative: 0.03, symbol: µV, describe: "the median tone in NREM, in µV"}
-  - {id: without_atonia, unit: set, weight: 25, describe: the numbers of the REM epochs without atonia}
+  - {id: without_atonia, unit: set, weight: 25, labels: numbers, describe: the numbers of the REM epochs without atonia}
   - {id: atonia, unit: categorical, weight: 10, choices: [preserved, lost], describe: the verdict on atonia}
   - {id: with_eyes, unit: numeric, weight: 20, absolute: 0.04, describe: Spearman's correlation of tone with the EOG}
   - id: explanation

@@ -15,7 +15,11 @@ instruction: >
   Which pairs should be rejected, because they are dark or their index is below {threshold}? Among the pairs that are not
   dark, which has the lowest index, and what is their median index?
 checks:
-  - {id: rejected, unit: set, weight: 45, describe: "the pairs to reject, such as S1_D1, without wavelengths"}
+  - id: rejected
+    unit: set
+    weight: 45
+    choices: [S1_D1, S2_D2, S3_D3, S4_D4, S5_D5, S6_D6, S7_D7, S8_D8]
+    describe: the pairs to reject, such as S1_D1, without wavelengths
   - id: lowest
     unit: categorical
     weight: 25

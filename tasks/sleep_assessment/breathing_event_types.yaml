@@ -18,4 +18,5 @@ checks:
     unit: sequence
     mode: positions
     weight: 45
+    choices: [obstructive, central, hypopnea]
     describe: each event's kind, in order, as one of the words obstructive, central and hypopnea

@@ -15,6 +15,7 @@ checks:
     unit: sequence
     mode: positions
     weight: 40
+    choices: [W, N1, N2, N3, REM]
     describe: the stage of each of the 16 epochs, in order, with repeats written out
     labels: stages
   - {id: n3_minutes, unit: numeric, weight: 35, absolute: 0.6, symbol: min, describe: minutes of N3}

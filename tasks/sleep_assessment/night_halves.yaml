@@ -24,7 +24,12 @@ checks:
     weight: 35
     within: 0.6
     describe: minutes of W, N1, N2, N3 and REM in the second half, in that order
-  - {id: growing, unit: set, weight: 15, labels: stages, describe: the stages with more minutes in the second half}
+  - id: growing
+    unit: set
+    weight: 15
+    labels: stages
+    choices: [W, N1, N2, N3, REM]
+    describe: the stages with more minutes in the second half
   - id: pattern
     unit: semantic
     weight: 15

@@ -22,6 +22,7 @@ checks:
   - id: flagged
     unit: set
     weight: 25
+    choices: [total_sleep, efficiency, sleep_latency, rem_latency, n3, rem, ahi, t90, delta]
     describe: the measures outside the limits, by their names in the table, such as sleep_latency
   - id: impression
     unit: semantic

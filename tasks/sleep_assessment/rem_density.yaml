@@ -16,6 +16,6 @@ instruction: >
   List the numbers of the phasic mini-epochs. Report REM density, which is their percentage of the mini-epochs analysed, and
   the mean over the phasic ones of that lowest-to-highest span, in µV.
 checks:
-  - {id: phasic, unit: set, weight: 45, describe: the numbers of the phasic mini-epochs}
+  - {id: phasic, unit: set, weight: 45, labels: numbers, describe: the numbers of the phasic mini-epochs}
   - {id: density, unit: numeric, weight: 25, absolute: 0.2, symbol: "%", describe: "REM density, as a percentage"}
   - {id: span, unit: numeric, weight: 30, relative: 0.02, symbol: µV, describe: "the mean span of the phasic mini-epochs, in µV"}

@@ -15,7 +15,12 @@ instruction: >
   one decimal. List the consensus's minutes of W, N1, N2, N3 and REM in that order, and the Cohen's kappa with the consensus
   of each of A to E in that order, to three decimals.
 checks:
-  - {id: ranking, unit: sequence, mode: ranks, weight: 20, describe: "the scorers' letters, from the most reliable to the least"}
+  - id: ranking
+    unit: sequence
+    mode: ranks
+    weight: 20
+    choices: [A, B, C, D, E]
+    describe: the scorers' letters, from the most reliable to the least
   - {id: fleiss, unit: numeric, weight: 15, absolute: 0.002, describe: Fleiss' kappa}
   - {id: unanimous, unit: numeric, weight: 15, absolute: 0.1, symbol: "%", describe: the percentage of unanimous epochs}
   - id: minutes

@@ -16,7 +16,7 @@ instruction: >
   four epochs in which it is highest.
 checks:
   - {id: depth, unit: numeric, weight: 30, absolute: 0.1, symbol: dB, describe: "the mean index of sleep depth, in dB"}
-  - {id: deepest, unit: set, weight: 40, describe: the numbers of the four epochs with the highest index}
+  - {id: deepest, unit: set, weight: 40, labels: numbers, describe: the numbers of the four epochs with the highest index}
   - {id: figure, unit: artifact, mode: image, weight: 10, describe: path of the saved spectrogram}
   - id: figure_content
     field: figure

@@ -19,4 +19,5 @@ checks:
     weight: 100
     labels: stages
     full_marks_at: 0.6
+    choices: [W, N1, N2, N3, REM]
     describe: the stage of each of the 60 epochs, in order, with repeats written out

@@ -23,5 +23,6 @@ checks:
     mode: ranks
     weight: 25
     labels: stages
+    choices: [W, N1, N2, N3, REM]
     describe: the five stages, from the highest absolute power in the named band to the lowest
   - {id: power, unit: numeric, weight: 30, relative: 0.02, symbol: µV², describe: "the named stage's power in the band, in µV²"}

@@ -25,4 +25,9 @@ checks:
     absolute: 0.06
     symbol: "%"
     describe: the percentage of the named stage's pairs that end in another stage
-  - {id: before, unit: set, weight: 15, labels: stages, describe: the other stages that come directly before the named stage}
+  - id: before
+    unit: set
+    weight: 15
+    labels: stages
+    choices: [W, N1, N2, N3, REM]
+    describe: the other stages that come directly before the named stage

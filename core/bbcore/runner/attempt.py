@@ -152,7 +152,7 @@ class Try:
         return self._result("reported", checks, evidence, cause=cause, **totals(checks)._asdict())
 
     async def _parse(self, report: str) -> dict[str, ParsedField]:
-        fields, parser = self.job.instance.fields, self._manifest.parser
+        fields, parser = self.job.instance.parser_fields, self._manifest.parser
         if parser == RULES:
             return parse_with_rules(report, fields)
         with _blamed_on("parser", Unreadable):

@@ -5,7 +5,7 @@ import re
 from collections.abc import Iterator, Sequence
 from typing import NamedTuple
 
-from bbcore.scoring.checking import REJECTED
+from bbcore.scoring.checking import WRONG_UNIT
 from bbcore.scoring.sightings import is_unsupported, right_value_in
 from bbcore.scoring.units.artifact import Artifacts
 from bbcore.scoring.units.values import check_value
@@ -48,6 +48,9 @@ def _causes(
     asked = [result for result in results if result.field is not None]
     if asked and all(map(_is_unstated, asked)):
         yield Cause("unfinished", "The report states none of the results")
+    for check, result in values:
+        if result.reason.startswith(WRONG_UNIT):
+            yield Cause("unit_scale", f"{check.id}: {result.reason}")
     for trap in key.traps:
         if values and all(_gives(trap, check, result.parsed) for check, result in values):
             yield Cause("trap", f"{trap.name}: {trap.description}")
@@ -70,9 +73,7 @@ def _is_unstated(result: CheckResult) -> bool:
 
 def _parser_misses(lost: Sequence[Loss], report: str) -> Iterator[Cause]:
     for check, result in lost:
-        if result.reason.startswith(REJECTED):
-            yield Cause("parser_miss", f"{check.id}: {result.reason}. See whether the report states it.")
-        elif result.parsed is None and (line := right_value_in(list(lines_of(0, "", report)), check)):
+        if result.parsed is None and (line := right_value_in(list(lines_of(0, "", report)), check)):
             yield Cause("parser_miss", f"{check.id} was not parsed, but the report says “{show_briefly(line.text)}”")
 
 

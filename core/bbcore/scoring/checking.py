@@ -15,8 +15,10 @@ from bbcore.scoring.units.values import check_value
 from bbcore.scoring.verdict import Verdict
 from bbcore.store.formats import CheckResult, Mark
 from bbcore.suite.instance import Check
+from bbcore.values import scaled, show_briefly
+from bbcore.values.units import factor, read_unit
 
-REJECTED = "The parser's value was rejected"
+WRONG_UNIT = "The unit is wrong"
 SKIPPED = Verdict(None, "Skipped: this run has no judge")
 
 
@@ -30,6 +32,8 @@ class Checker:
 
     async def check(self, check: Check) -> CheckResult:
         field = ParsedField(value=self.report) if check.field is None else self.fields.get(check.field, ParsedField())
+        if field.unit:
+            return _in_another_unit(check, field)
         return result_of(check, await self._verdict(check, field), field)
 
     async def _verdict(self, check: Check, field: ParsedField) -> Verdict:
@@ -37,8 +41,6 @@ class Checker:
             return SKIPPED
         if check.official:
             return await check_metric(check, field.value, self.artifacts, self.decoder, self.judge)
-        if field.rejected:
-            return Verdict(0.0, f"{REJECTED}: {field.rejected}")
         if field.value is None:
             return Verdict(0.0, "The report does not state it")
         if check.unit == "semantic" and self.judge:
@@ -49,6 +51,22 @@ class Checker:
         if isinstance(path, str):
             return Verdict(0.0, path)
         return await check_artifact(check, path, self.decoder, self.judge)
+
+
+def _in_another_unit(check: Check, field: ParsedField) -> CheckResult:
+    """The quantity is checked, never the bare number."""
+    stated, as_written = f"{show_briefly(field.value)} {field.unit}", check_value(check, field.value)
+    by = factor(read_unit(field.unit), read_unit(field.asked_unit)) if field.asked_unit else 0.01
+    if by is None:
+        verdict = Verdict(0.0, f"{WRONG_UNIT}: {stated} is not in {field.asked_unit}")
+        return result_of(check, verdict, field.model_copy(update={"value": stated}))
+    converted = field.model_copy(update={"value": scaled(field.value, by)})
+    verdict = check_value(check, converted.value)
+    is_worse = (verdict.score or 0) < (as_written.score or 0)
+    if is_worse and not field.asked_unit:  # the task may have asked for a percentage without naming its symbol
+        return result_of(check, as_written, field)
+    reason = f"{f'{WRONG_UNIT}: the' if is_worse else 'The'} report says {stated}. {verdict.reason}"
+    return result_of(check, Verdict(verdict.score, reason), converted)
 
 
 def result_of(check: Check, verdict: Verdict, field: ParsedField | None = None) -> CheckResult:

@@ -70,7 +70,7 @@ def fill(template: str, parameters: Mapping[str, Any]) -> str:
 def _field(check: CheckSpec, parameters: Mapping[str, Any]) -> Field:
     kind = field_type(check)
     assert kind is not None
-    choices = check.choices if check.unit == "categorical" else []
+    choices = getattr(check, "choices", [])
     return Field(id=check.field_id, type=kind, description=fill(check.describe, parameters), choices=choices)
 
 

@@ -50,3 +50,7 @@ class Field(Record):
     type: FieldType
     description: str
     choices: list[str] = []
+    unit: str = ""
+    """The unit of measurement that was asked for."""
+    labels: str = "text"
+    """The kind of its labels: `text`, `channels`, `stages` or `numbers`."""

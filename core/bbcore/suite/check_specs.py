@@ -9,6 +9,7 @@ from bbcore.suite.brief import FieldType
 from bbcore.userfiles import Settings
 
 Name = Annotated[str, pydantic.Field(pattern=r"^[a-z][a-z0-9_]*$")]
+Labels = Literal["text", "channels", "stages", "numbers"]
 Share = Annotated[float, pydantic.Field(gt=0, le=1)]
 
 
@@ -49,20 +50,23 @@ class CategoricalSpec(_CheckSpec):
     unit: Literal["categorical"]
     mode: Literal["label"] = "label"
     choices: list[str] = []
-    labels: Literal["text", "channels", "stages"] = "text"
+    labels: Labels = "text"
 
 
 class SetSpec(_CheckSpec):
     unit: Literal["set"]
     mode: Literal["f1"] = "f1"
-    labels: Literal["text", "channels", "stages"] = "text"
+    choices: list[str] = []
+    labels: Labels = "text"
     full_marks_at: Share = 1
 
 
 class SequenceSpec(_CheckSpec):
     unit: Literal["sequence"]
     mode: Literal["positions", "edits", "ranks", "events", "kappa", "values"]
-    labels: Literal["text", "channels", "stages"] = "text"
+    choices: list[str] = []
+    symbol: str = ""
+    labels: Labels = "text"
     within: PositiveFloat = 0.5
     """For events: how many seconds apart two may be and still match. For values: how far each may be off."""
     full_marks_at: Share = 1

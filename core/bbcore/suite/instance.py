@@ -58,5 +58,16 @@ class Instance(Record):
     key: AnswerKey
 
     @property
+    def parser_fields(self) -> list[Field]:
+        """The fields, each with the form that its checks need. No reference is among that."""
+        checks = {check.field: check for check in reversed(self.key.checks)}
+        return [_with_form(field, checks[field.id]) if field.id in checks else field for field in self.fields]
+
+    @property
     def max_points(self) -> float:
         return sum(check.weight for check in self.key.checks) or 100
+
+
+def _with_form(field: Field, check: Check) -> Field:
+    unit = "s" if check.mode == "events" else check.options.get("symbol") or ""
+    return field.model_copy(update={"unit": unit, "labels": check.options.get("labels") or "text"})

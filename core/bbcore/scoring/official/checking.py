@@ -7,7 +7,7 @@ from bbcore.files import shorten
 from bbcore.models.client import Ask, Message, Request
 from bbcore.official.metrics import file_properties, weight_of
 from bbcore.sandbox.server import ForkServer
-from bbcore.scoring.json_replies import Unreadable, ask_for_object
+from bbcore.scoring.json_replies import Unreadable, ask_for_object, ask_for_verdict
 from bbcore.scoring.official.values import check_value, number
 from bbcore.scoring.parser import ParsedField
 from bbcore.scoring.units.artifact import Artifacts, decode_in_sandbox
@@ -32,7 +32,7 @@ async def check_metric(
         if not (judge and check.needs_judge):
             return Verdict(0.0, "The metric has no judge_prompt")
         text = "" if parsed is None else str(parsed)
-        return await ask_for_object(judge, Request(_exchange(str(check.reference), text)), _verdict)
+        return await ask_for_verdict(judge, Request(_exchange(str(check.reference), text)), text, _verdict)
     if check.unit != "artifact":
         return check_value(check.mode, check.options, parsed)
     path = artifacts.find_strictly(parsed)
@@ -53,7 +53,7 @@ async def _check_file(check: Check, path: Path, decoder: ForkServer, judge: Ask 
         found = await decode_in_sandbox(decoder, f"{_JOBS}:examine_image", path)
         if "png" in found:
             message = with_image(str(properties["vlm_prompt"].get("value")), found["png"])
-            return await ask_for_object(judge, Request([message]), _verdict)
+            return await ask_for_verdict(judge, Request([message]), "", _verdict)
     elif weighted and mode != "image_file_match":
         found = await decode_in_sandbox(decoder, f"{_JOBS}:examine_signal", path, properties=weighted)
     else:

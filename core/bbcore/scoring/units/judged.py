@@ -1,10 +1,11 @@
 """The text judge and the image judge."""
 
+import re
 from typing import Any
 
 from bbcore.files import shorten
 from bbcore.models.client import Ask, Message, Request
-from bbcore.scoring.json_replies import Unreadable, ask_for_object
+from bbcore.scoring.json_replies import Unreadable, ask_for_verdict, object_schema
 from bbcore.scoring.verdict import Verdict
 from bbcore.suite.instance import Check
 from bbcore.values import as_number, show
@@ -20,17 +21,18 @@ Reference evidence, which is correct:
 {evidence}
 
 Reply with one JSON object: {{"reason": "one or two sentences", "score": a number from 0 to 1}}."""
+_SCHEMA = object_schema({"reason": {"type": "string"}, "score": {"type": "number"}})
 
 
 async def judge_text(ask: Ask, check: Check, report: str) -> Verdict:
     system = _prompt(check, "the report in the user's message")
     messages = [{"role": "system", "content": system}, {"role": "user", "content": report}]
-    return await ask_for_object(ask, Request(messages, max_tokens=1024), _verdict)
+    return await ask_for_verdict(ask, Request(messages, max_tokens=1024, json_schema=_SCHEMA), report, _verdict)
 
 
 async def judge_image(ask: Ask, check: Check, png_base64: str) -> Verdict:
     message = with_image(_prompt(check, "the attached image"), png_base64)
-    return await ask_for_object(ask, Request([message], max_tokens=1024), _verdict)
+    return await ask_for_verdict(ask, Request([message], max_tokens=1024, json_schema=_SCHEMA), "", _verdict)
 
 
 def with_image(prompt: str, png_base64: str) -> Message:
@@ -44,7 +46,7 @@ def _prompt(check: Check, subject: str) -> str:
 
 def _verdict(reply: dict[str, Any]) -> Verdict:
     given = reply.get("score")
-    score = None if isinstance(given, str) and "%" in given else as_number(given)
+    score = None if isinstance(given, str) and re.search(r"[^\d.,\s]", given) else as_number(given)
     if score is None or not 0 <= score <= 1:
         raise Unreadable('its "score" must be a number from 0 to 1')
     return Verdict(score, "Judge: " + shorten(str(reply.get("reason") or "no reason given"), 1000))

@@ -1,0 +1,70 @@
+"""Finding the passage that a parser quotes in the report, so that its value is held against the report's own text."""
+
+import re
+from itertools import islice
+from typing import NamedTuple
+
+from bbcore.values.notation import plain
+
+_OMISSION = re.compile(r"\.{3,}")
+_MOST_PLACES = 20
+
+
+class Mismatch(Exception):
+    """Says why a field cannot be taken as the parser gave it, in words that the parser can act on."""
+
+
+class Passage(NamedTuple):
+    report: str
+    start: int
+    end: int
+
+    @property
+    def text(self) -> str:
+        return self.report[self.start : self.end]
+
+    @property
+    def lines(self) -> str:
+        """With the rest of its first line and its last."""
+        return self.report[self.report.rfind("\n", 0, self.start) + 1 : self.end] + self.rest_of_line
+
+    @property
+    def rest_of_line(self) -> str:
+        return self.report[self.end : self.end + 500].partition("\n")[0]
+
+
+class Report:
+    """A copy may change spacing, case, markup and punctuation, so passages are sought by letters and digits alone."""
+
+    def __init__(self, text: str) -> None:
+        self.text = plain(text)
+        self._places = [place for place, character in enumerate(self.text) if character.isalnum()]
+        self._letters = _letters_of(self.text)
+
+    def find(self, quoted: object) -> list[Passage]:
+        """Each place where it stands. Raises `Mismatch` if there is none."""
+        pieces = [_letters_of(piece) for piece in _OMISSION.split(plain(quoted))] if isinstance(quoted, str) else []
+        if not (pieces := list(filter(None, pieces))):
+            raise Mismatch("no passage was given for it")
+        found = []
+        for first in islice(re.finditer(re.escape(pieces[0]), self._letters), _MOST_PLACES):
+            end = first.end()
+            for piece in pieces[1:]:
+                if (start := self._letters.find(piece, end)) < 0:
+                    break
+                end = start + len(piece)
+            else:
+                found.append(Passage(self.text, self._places[first.start()], self._places[end - 1] + 1))
+        if not found:
+            raise Mismatch("its passage is not in the report")
+        # Best where it stands as it was quoted, and not as part of a longer word or number.
+        exact = plain(str(quoted)).strip()
+        return sorted(found, key=lambda one: (_is_cut_out(one), exact not in one.lines))
+
+
+def _letters_of(text: str) -> str:
+    return "".join(character.lower()[0] for character in text if character.isalnum())
+
+
+def _is_cut_out(passage: Passage) -> bool:
+    return passage.report[passage.start - 1 : passage.start].isalnum() or passage.rest_of_line[:1].isalnum()
