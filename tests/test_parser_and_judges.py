@@ -69,6 +69,7 @@ async def test_a_stated_value_is_copied_and_an_unstated_one_is_null():
         ("In 10 s epochs the peak is 10 Hz", 10, number(10, "Hz")),
         ("The AUC is 85%", 85, number(0.85)),
         ("The share is 85%", 85, number(85)),
+        ("mean 72 min 55 max 90", 72, number(72, "bpm")),
         ("heart_rate_min = 55", 55, number(55, "bpm")),
         ("Onsets: 12500 and 83000 ms", [12500, 83000], TIMES),
         ("Onsets: 0:12.5, 1:23", [12.5, 83], TIMES),

@@ -7,7 +7,8 @@ from typing import NamedTuple
 from bbcore.values.notation import plain
 
 _OMISSION = re.compile(r"\.{3,}")
-_MOST_PLACES = 20
+_MOST_PLACES, _SHORT_LETTERS = 20, 200
+"""A short passage may stand in a report many times."""
 
 
 class Mismatch(Exception):
@@ -46,8 +47,8 @@ class Report:
         pieces = [_letters_of(piece) for piece in _OMISSION.split(plain(quoted))] if isinstance(quoted, str) else []
         if not (pieces := list(filter(None, pieces))):
             raise Mismatch("no passage was given for it")
-        found = []
-        for first in islice(re.finditer(re.escape(pieces[0]), self._letters), _MOST_PLACES):
+        found, places = [], _MOST_PLACES if len(pieces) == 1 and len(pieces[0]) < _SHORT_LETTERS else 2
+        for first in islice(re.finditer(re.escape(pieces[0]), self._letters), places):
             end = first.end()
             for piece in pieces[1:]:
                 if (start := self._letters.find(piece, end)) < 0:

@@ -24,7 +24,12 @@ class StatedUnit(NamedTuple):
 
 
 _PREFIXES = {"": 1, "k|kilo": 1e3, "m|milli": 1e-3, "μ|u|micro": 1e-6, "n|nano": 1e-9}
-_PREFIXED = {"v|volts?": ("V", 1), "s|secs?|seconds?": ("s", 1), "hz|hertz": ("s", -1), "(?-i:M)|molar|mol/l": ("M", 1)}
+_PREFIXED = {
+    "v|volts?": ("V", 1),
+    "s|secs?|seconds|second(?! half)": ("s", 1),
+    "hz|hertz": ("s", -1),
+    "(?-i:M)|molar|mol/l": ("M", 1),
+}
 _ATOMS: list[tuple[str, float, str, int]] = [
     *(
         (f"(?:{prefix})-?(?:{name})" if prefix else name, scale, base, power)
@@ -33,7 +38,7 @@ _ATOMS: list[tuple[str, float, str, int]] = [
         if (prefix, base) != ("", "M")  # a bare M is more often a mean or a million
     ),
     (r"mol/l|molar", 1, "M", 1),
-    (r"mins?|minutes?", 60, "s", 1),
+    (r"min(?! ?[:=]| \d[^,;\n]* max)|mins|minutes?", 60, "s", 1),  # not the "min" of "mean 72 min 55 max 90"
     (r"h|hrs?|hours?", 3600, "s", 1),
     (r"bpm|brpm|cpm", 1 / 60, "s", -1),
     (r"%(?: ?points?)?|percentage points?|per ?cent|percentage|pp", 0.01, "", 0),
