@@ -14,6 +14,7 @@ from bbcore.store.folder import RunFolder
 from bbcore.store.formats import State, TryRecord
 from bbcore.store.journal import Attempt, Journal
 from bbcore.store.notes import Entry, Notes
+from bbcore.store.recovery import Progress
 from bbcore.triage.review import Review
 from bbtui.saving import WRITER
 
@@ -25,10 +26,11 @@ class RunView:
 
     def __init__(self, folder: RunFolder) -> None:
         self.folder = folder
-        self.journal = Journal(folder.journal_path)
+        self._progress = Progress(folder)
         self.state: State | None = None
         self.attempts: list[Attempt] = []
         self.outcomes: Counter[str | None] = Counter()
+        self.lost_retries = 0
         self.recent: deque[TryRecord] = deque(maxlen=_RECENT_TRIES)
         self.review = Review(folder, [])
         self.journal_version = self.notes_version = 0
@@ -39,6 +41,10 @@ class RunView:
         self._done_here: list[Sequence[Entry]] = []
         self._saves: list[Future[None]] = []
         self._one_reader = asyncio.Lock()
+
+    @property
+    def journal(self) -> Journal:
+        return self._progress.journal
 
     @property
     def is_live(self) -> bool:
@@ -56,7 +62,7 @@ class RunView:
 
     def forget(self) -> None:
         """What was read is hidden from the garbage collector, so a closed screen would keep it for good."""
-        self.journal, self.attempts = Journal(self.folder.journal_path), []
+        self._progress, self.attempts = Progress(self.folder), []
         screen, self.attempt_screen = self.attempt_screen, None
         if screen and screen.is_attached and screen not in screen.app.screen_stack:
             screen.app.uninstall_screen(screen)
@@ -88,13 +94,13 @@ class RunView:
             self.journal_version += 1
 
     def _read_journal(self) -> tuple[State, list[TryRecord]]:
-        state = self.folder.state()
         with lasting_objects() if self.state is None else nullcontext():
-            records = self.journal.refresh()
+            records = self._progress.refresh()
         if records:
             self.attempts = list(self.journal.attempts.values())
+            self.lost_retries = len(self.journal.lost_retries)
             self.outcomes = Counter([attempt.record.outcome for attempt in self.attempts])
-        return state, records
+        return self._progress.state, records
 
     async def _take_in_notes(self) -> None:
         if not all(save.done() for save in self._saves):

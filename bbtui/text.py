@@ -115,6 +115,12 @@ def entry(one: Entry) -> str:
     return f"{moment(one.time)} {one.author}, {what}: {one.text or 'none'}"
 
 
+def entry_in_history(one: Entry, attempt: str, shown_try: int) -> str:
+    if one.tries[attempt] == shown_try:
+        return entry(one)
+    return f"{entry(one)} (on try {one.tries[attempt]}{', so it does not count here' * (one.kind == 'override')})"
+
+
 def run_cells(run: Mapping[str, Any]) -> tuple[object, ...]:
     """A run's row in a list: name, status, ended, errors, tokens, start and models."""
     status = Text(run["status"], STATUS_STYLES.get(run["status"], ""))

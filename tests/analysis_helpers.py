@@ -53,7 +53,7 @@ def given_run(name, records, *, status="finished", **settled):
         "limits": Limits(),
     }
     fixed = {"created": 0, "spec": {}, "seed": 0, "models": {}, "concurrency": 1, "sandbox": "none", "versions": {}}
-    with new_run_folder(name, Manifest(**fixed, **defaults | settled)) as folder:
+    with new_run_folder(name, Manifest(**fixed | defaults | settled)) as folder:
         folder.journal_path.write_text("".join(record.model_dump_json() + "\n" for record in records), "utf-8")
         folder.save_state(State(status=status))
     return RunFolder(folder.path.with_name(name))

@@ -229,3 +229,13 @@ async def test_an_imported_run_can_be_triaged(official):
         await see(pilot, "Turn 1: execute", "no input file on record")
         await pilot.press("W")
     until(bbcore.open_run("theirs").triage.labels)
+
+
+async def test_the_suggested_name_of_an_export_replaces_no_file_of_the_users(tmp_path, monkeypatch):
+    monkeypatch.chdir(tmp_path)
+    (tmp_path / "small-labels.csv").write_text("My own labels")
+    async with console(write_run()) as pilot:
+        await see(pilot, "failures labelled")
+        await pilot.press("e", "enter")
+        assert (tmp_path / "small-labels.csv").read_text() == "My own labels"
+        await see(pilot, "would be replaced")

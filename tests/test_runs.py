@@ -147,7 +147,9 @@ def test_a_retry_after_a_parser_fault_does_not_pay_for_the_target_again(server):
 
 def test_a_rejected_key_holds_that_model_alone_until_it_is_mended(server, home):
     (home / ".env").write_text("LAB_KEY=sk-wrong\n")
-    (home / "bbtui.yaml").write_text("models: {lab: {model: openai/lab, api_key_env: LAB_KEY}}")
+    (home / "bbtui.yaml").write_text(
+        f"models: {{lab: {{model: openai/lab, api_base: '{server.url}', api_key_env: LAB_KEY}}}}"
+    )
 
     def needs_the_key(request):
         return NO_RESULT if server.sent_to("lab")[-1]["authorization"] == "Bearer sk-right" else failure(401, "Bad key")

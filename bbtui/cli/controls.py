@@ -1,15 +1,17 @@
 """The commands that steer a run."""
 
+import time
 from pathlib import Path
 from typing import Annotated
 
 import typer
 
 from bbcore.api import Run
+from bbcore.errors import UsageError
 from bbcore.runner import control, rescoring
 from bbcore.runner.spec import RunSpec
 from bbcore.store.folder import RunFolder, find_run
-from bbtui.cli.flags import Budget, TokenBudget, validate_flags
+from bbtui.cli.flags import ApiBase, ApiKeyEnv, Budget, TokenBudget, validate_flags
 from bbtui.cli.following import Detach, follow
 from bbtui.cli.output import RunName, progress_bar, say
 from bbtui.cli.run import TaskFolders
@@ -39,11 +41,9 @@ def resume(
     """Go on with a paused, stopped or interrupted run."""
     folder = find_run(name)
     _adjust(folder, no_budget, concurrency=concurrency, budget=budget, token_budget=token_budget, cluster=cluster)
-    was_paused = folder.state().status == "paused"
+    started = time.time()
     Run(folder).resume()
-    if was_paused:
-        control.await_answer(folder)
-    follow(folder, detach)
+    follow(folder, detach, started)
 
 
 def stop(
@@ -72,8 +72,9 @@ def retry(
 ) -> None:
     """Try again the attempts that ended in an error, and make any that are left."""
     folder = find_run(name)
+    started = time.time()
     Run(folder).retry(failed=failed, attempts=attempts or ())
-    follow(folder, detach)
+    follow(folder, detach, started)
 
 
 def rescore(
@@ -81,20 +82,33 @@ def rescore(
     name: RunName,
     parser: Annotated[str | None, typer.Option(help="Another parser, or `rules`. Default: the run's.")] = None,
     judge: Annotated[str | None, typer.Option(help="Another judge, or `none`. Default: the run's.")] = None,
-    api_base: Annotated[str | None, typer.Option(help="The endpoint of every model named here.")] = None,
-    tasks: Annotated[list[str] | None, typer.Option("--task", help="Only this task, once you have mended it.")] = None,
+    api_base: ApiBase = None,
+    api_key_env: ApiKeyEnv = None,
+    tasks: Annotated[list[str] | None, typer.Option("--task", help="Only this task, once you have fixed it.")] = None,
     task_folders: TaskFolders = None,
     official: Annotated[Path | None, typer.Option(metavar="DIR", help="Where the official cases are now.")] = None,
-    keep_keys: Annotated[bool, typer.Option("--keep-keys", help="Do not build the answer keys anew.")] = False,
+    keep_keys: Annotated[bool, typer.Option("--keep-keys", help="Do not build the answer keys again.")] = False,
+    accept: Annotated[bool, typer.Option("--accept", help="Let an unfinished rescore count, with its errors.")] = False,
+    discard: Annotated[bool, typer.Option("--discard", help="Drop an unfinished rescore.")] = False,
     detach: Detach = False,
 ) -> None:
-    """Parse and check a run's kept reports again. No target is called, and the earlier scores are kept."""
+    """Parse and check a run's kept reports again. No target is called, and the old scores stand until all are done."""
     asked = validate_flags(RunSpec, {key: context.params[key] for key in rescoring.SETTINGS if context.params[key]})
-    with progress_bar("Building instances") as on_progress:
-        notices = rescoring.rescore(find_run(name), asked, keep_keys, on_progress)
-    for notice in notices:
-        say(f"Note: {notice}")
-    follow(find_run(name), detach)
+    folder = find_run(name)
+    if accept + discard + bool(asked.model_fields_set or keep_keys) > 1:
+        raise UsageError("--accept and --discard are about the unfinished rescore as it is. Give no other flag.")
+    if discard:
+        rescoring.discard(folder)
+        say(f"The unfinished rescore of {folder.name} is dropped.")
+        return
+    if accept:
+        rescoring.accept(folder)
+    else:
+        with progress_bar("Preparing instances") as on_progress:
+            notices = rescoring.rescore(folder, asked, keep_keys, on_progress)
+        for notice in notices:
+            say(f"Note: {notice}")
+    follow(folder, detach)
 
 
 def cancel(name: RunName, attempt: Annotated[str, typer.Argument(help="An attempt's id, or its start.")]) -> None:
@@ -112,9 +126,14 @@ def adjust(
     token_budget: TokenBudget = None,
     no_budget: NoBudget = False,
     cluster: Cluster = None,
+    datasets: Annotated[
+        list[str] | None, typer.Option("--dataset", help="Let real models see this dataset of your own.")
+    ] = None,
 ) -> None:
     """Change a run's concurrency or budgets, while it runs or before it goes on."""
     folder = find_run(name)
+    if datasets:
+        Run(folder).adjust(datasets=datasets)
     _adjust(folder, no_budget, concurrency=concurrency, budget=budget, token_budget=token_budget, cluster=cluster)
     control.await_answer(folder)
     now = folder.allowance()

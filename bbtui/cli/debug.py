@@ -11,13 +11,12 @@ from bbcore.errors import UsageError, require_known
 from bbcore.runner.spec import RunSpec
 from bbtui import debug_text, text
 from bbtui.cli import console
-from bbtui.cli.flags import validate_flags
+from bbtui.cli.flags import ApiBase, ApiKeyEnv, validate_flags
 from bbtui.cli.output import EXIT_LEFT_OVER, AsJson, RunName, print_json, say
 from bbtui.cli.results import print_checks
 from bbtui.cli.run import Many, Python, TaskFolders
 
 Attempt = Annotated[str, typer.Argument(metavar="[ATTEMPT]", help="An attempt's id, or its start.")]
-ApiBase = Annotated[str | None, typer.Option(help="The endpoint of every model named here.")]
 Effort = Annotated[str | None, typer.Option("--effort", help="The model's reasoning effort.")]
 Name = Annotated[str | None, typer.Option(help="The new run's name. Default: debug-TASK.")]
 Sandbox = Annotated[str, typer.Option(help="auto, landlock, bubblewrap or none.")]
@@ -40,6 +39,7 @@ def debug(
     parser: Annotated[str | None, typer.Option(help="The model that reads the report, or `rules`.")] = None,
     judge: Annotated[str | None, typer.Option(help="The model that judges, or `none`. Default: the parser.")] = None,
     api_base: ApiBase = None,
+    api_key_env: ApiKeyEnv = None,
     cell_timeout: Annotated[float | None, typer.Option(help="Seconds that a cell may run. Default: 150.")] = None,
     sandbox: Sandbox = "auto",
     python: Python = None,
@@ -61,6 +61,7 @@ def fork(
     model: Annotated[str | None, typer.Option("-m", "--model", help="Go on with this model.")] = None,
     effort: Effort = None,
     api_base: ApiBase = None,
+    api_key_env: ApiKeyEnv = None,
     sandbox: Sandbox = "auto",
     name: Name = None,
     detach: Detach = False,
@@ -68,7 +69,15 @@ def fork(
     """Step through a recorded attempt with no model call, or go on from one of its turns."""
     _require_terminal(detach)
     session = debugger.fork(
-        run, attempt, turn=turn, model=model, effort=effort, api_base=api_base, name=name, sandbox=sandbox
+        run,
+        attempt,
+        turn=turn,
+        model=model,
+        effort=effort,
+        api_base=api_base,
+        api_key_env=api_key_env,
+        name=name,
+        sandbox=sandbox,
     )
     _open(session, detach)
 

@@ -10,6 +10,10 @@ from bbcore.errors import UsageError
 from bbcore.userfiles import SettingsT
 
 Budget = Annotated[float | None, typer.Option(help="Pause once the run has cost this many dollars in all.")]
+ApiBase = Annotated[str | None, typer.Option(help="The endpoint of every model named here.")]
+ApiKeyEnv = Annotated[
+    str | None, typer.Option(metavar="VARIABLE", help="The variable with the key for --api-base. Default: no key.")
+]
 TokenBudget = Annotated[int | None, typer.Option(help="Pause once the run has taken this many tokens in all.")]
 
 

@@ -1,5 +1,6 @@
 """Waiting for a run's end on the command line."""
 
+import math
 import signal
 import time
 from collections import Counter
@@ -13,7 +14,6 @@ from bbcore.api import Run
 from bbcore.errors import UsageError
 from bbcore.runner import control
 from bbcore.store.folder import RunFolder
-from bbcore.store.journal import Journal
 from bbcore.store.lines import LineReader
 from bbtui import text
 from bbtui.cli.output import EXIT_LEFT_OVER, EXIT_STOPPED, progress_bar, say
@@ -21,17 +21,20 @@ from bbtui.cli.report import print_report
 
 Detach = Annotated[bool, typer.Option("--detach", help="Return at once and leave the run going.")]
 _POLL_SECONDS = 0.1
+_CLOCK_ROUNDING = 0.001
 
 
-def follow(folder: RunFolder, detach: bool) -> None:
+def follow(folder: RunFolder, detach: bool, since: float = math.inf) -> None:
+    """A retry from `since` on that gives no score counts as left over, though the earlier score stands."""
     if detach:
         say(f"The run goes on in the background. Watch it with: bbtui watch {folder.name}")
         print(folder.name)
         return
     with _ctrl_c_presses() as presses:
-        journal = _print_until_the_end(folder, presses)
+        _print_until_the_end(folder, presses)
+    progress = RunFolder(folder.path).progress()
+    journal, state = progress.journal, progress.state
     print_report(Run(folder).report())
-    state = folder.state()
     say(f"Run {folder.name} is {state.status}. {text.spending(journal.usage)}")
     if state.message:
         say(state.message)
@@ -40,13 +43,19 @@ def follow(folder: RunFolder, detach: bool) -> None:
     if journal.errors:
         kinds = ", ".join(f"{n} {kind}" for kind, n in Counter(record.ending for record in journal.errors).items())
         say(f"{text.count(len(journal.errors), 'error')} ({kinds}). Try them again with: bbtui retry {folder.name}")
+    lost = [record for record in journal.lost_retries.values() if record.started >= since - _CLOCK_ROUNDING]
+    if lost:
+        say(
+            f"{text.count(len(lost), 'attempt')} got no new score ({lost[0].ending}), so the earlier one stands. "
+            f"Try again with: bbtui retry {folder.name}"
+        )
     if presses or state.stopped_by_user:
         raise typer.Exit(EXIT_STOPPED)
-    if journal.errors or state.status != "finished":
+    if journal.errors or lost or state.left_undone or state.status != "finished":
         raise typer.Exit(EXIT_LEFT_OVER)
 
 
-def _print_until_the_end(folder: RunFolder, presses: list[int]) -> Journal:
+def _print_until_the_end(folder: RunFolder, presses: list[int]) -> None:
     journal, feed = folder.journal(), LineReader(folder.events_path, last_bytes=0)
     planned, live, answered = folder.manifest.planned, True, 0
     say(f"Run {folder.name}: {text.count(planned, 'attempt')}, {len(journal.attempts):,} ended.")
@@ -60,13 +69,12 @@ def _print_until_the_end(folder: RunFolder, presses: list[int]) -> Journal:
             for event in feed.new_objects():
                 if event["kind"] == "wait":
                     say(f"{event['instance']}  {event['model']}  {event['text']}")
-            for record in journal.refresh():
+            for record in (one for one in journal.refresh() if one.ending != "pending"):
                 why = record.detail if record.outcome != "scored" else record.cause or ""
                 effort = f"off→{record.effort_sent}" if record.effort_sent else record.effort
                 who = f"{record.model} {record.paradigm} {effort}".removesuffix(" off")
                 say(f"{text.outcome(record).plain:8} {record.instance}  {who}  {text.data(record)}  {why}")
             show_progress(len(journal.attempts), planned)
-    return journal
 
 
 def _waits_for_the_user(folder: RunFolder) -> bool:

@@ -8,7 +8,7 @@ from bbcore.config import OFF
 from bbcore.models.choices import ModelChoice, model_choices
 from bbcore.models.trial import try_model
 from bbcore.runner.spec import RunSpec
-from bbtui.cli.flags import validate_flags
+from bbtui.cli.flags import ApiKeyEnv, validate_flags
 from bbtui.cli.output import EXIT_LEFT_OVER, AsJson, print_json, print_table
 from bbtui.text import clean
 
@@ -38,10 +38,12 @@ def test_model(
     name: Annotated[str, typer.Argument(metavar="MODEL", help="A litellm id or an alias.")],
     effort: Annotated[str, typer.Option(help="The reasoning effort to ask for.")] = OFF,
     api_base: Annotated[str | None, typer.Option(help="The model's endpoint.")] = None,
+    api_key_env: ApiKeyEnv = None,
     as_json: AsJson = False,
 ) -> None:
     """Send a model one short request. This costs a few tokens."""
-    trial = try_model(name, effort, validate_flags(RunSpec, {"api_base": api_base}).api_base)
+    validate_flags(RunSpec, {"api_base": api_base, "api_key_env": api_key_env})
+    trial = try_model(name, effort, api_base, api_key_env)
     if as_json:
         print_json({"model": name, **trial._asdict()})
     else:

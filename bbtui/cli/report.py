@@ -6,6 +6,7 @@ from typing import TYPE_CHECKING, Annotated, Any
 
 import typer
 
+from bbcore.analysis.marks import legend, marked
 from bbcore.collecting import lasting_objects
 from bbcore.errors import UsageError
 from bbcore.suite.vocabulary import short_subset
@@ -84,7 +85,8 @@ def print_report(rows: list[dict[str, Any]]) -> None:
     keys = ["model", "paradigm", *["effort"] * any(row["effort"] != "off" for row in rows)]
     cells = [
         [
-            *(row[key] for key in keys),
+            marked(row["model"], row),
+            *(row[key] for key in keys[1:]),
             short_subset(row["subset"]),
             text.score(row["score"]),
             text.interval(row["ci"]),
@@ -95,4 +97,4 @@ def print_report(rows: list[dict[str, Any]]) -> None:
         for row in rows
     ]
     print_table([*keys, "subset", ">score", ">95% CI", ">cover", ">paper", ">sim"], cells)
-    print(text.SCORE_LEGEND)
+    print(f"{text.SCORE_LEGEND}\n{legend(rows)}".strip())

@@ -38,7 +38,7 @@ def show(
 ) -> None:
     """Show a run's attempts, or one attempt's checks."""
     folder, where = find_run(name), where or ""
-    state, review = folder.state(), Review(folder)
+    review = Review(folder)
     if attempt:
         found = with_id(list(folder.journal().attempts.values()), attempt, name)
         where += f" id={','.join(one.record.attempt for one in found)}"
@@ -48,16 +48,17 @@ def show(
         for one in open_run(name).show(where, sort)["attempts"]:
             print_checks(one)
             for entry in review.history(one["id"]):
-                print(text.clean(text.entry(entry)))
+                print(text.clean(text.entry_in_history(entry, one["id"], one["try"])))
     else:
-        journal = folder.journal()
+        progress = folder.progress()
+        journal, state = progress.journal, progress.state
         attempts = filters.arrange(journal.attempts.values(), where, sort, review)
         _print_attempts(attempts, review)
         for flying in journal.in_flight(state):
             print(text.clean(f"In flight: {flying.attempt[:8]}  {flying.instance}  {flying.model}  {flying.doing}"))
         counts = f"{len(journal.attempts)} of {folder.manifest.planned} ended"
         counts += f", and {len(attempts)} pass the filter" if where else ""
-        print(text.clean(f"Run {folder.name} is {state.status}: {counts}."))
+        print(text.clean(f"Run {folder.name} is {state.status}: {counts}. {state.message}".strip()))
         print(text.spending(journal.usage_so_far(state)))
 
 
@@ -80,6 +81,12 @@ def print_checks(attempt: dict[str, Any]) -> None:
     reviewed = "" if attempt["reviewed_score"] is None else f", reviewed {text.score(attempt['reviewed_score'])}"
     why = ": ".join(filter(None, (attempt["cause"], attempt["detail"])))
     print(text.clean(f"{text.score(attempt['score'])}{reviewed}\n{why}").strip())
+    if lost := attempt.get("lost_retry"):
+        print(
+            text.clean(
+                f"This is try {attempt['try']}. Try {lost['try']} got no score: {lost['detail'] or lost['ending']}"
+            )
+        )
     rows = [
         (
             text.points(check["score"], check["weight"]),

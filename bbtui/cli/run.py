@@ -10,7 +10,7 @@ from bbcore.runner.estimate import Estimate, estimate_cost
 from bbcore.runner.plan import Plan, plan_run
 from bbcore.runner.spec import RunSpec, read_spec
 from bbtui import text
-from bbtui.cli.flags import Budget, TokenBudget, validate_flags
+from bbtui.cli.flags import ApiBase, ApiKeyEnv, Budget, TokenBudget, validate_flags
 from bbtui.cli.following import Detach, follow
 from bbtui.cli.output import print_table, progress_bar, say
 
@@ -43,9 +43,12 @@ def run(
     repeats: Annotated[int | None, typer.Option(help="Attempts at each instance. Default: 1.")] = None,
     seed: Annotated[int | None, typer.Option(help="Chooses the instances' parameters. Default: 0.")] = None,
     name: Annotated[str | None, typer.Option(help="The run's name. Default: the date and time.")] = None,
-    parser: Annotated[str | None, typer.Option(help="The model that reads reports, or `rules`.")] = None,
+    parser: Annotated[
+        str | None, typer.Option(help="The model that reads reports, or `rules`. Several models need one.")
+    ] = None,
     judge: Annotated[str | None, typer.Option(help="The model that judges, or `none`. Default: the parser.")] = None,
-    api_base: Annotated[str | None, typer.Option(help="The endpoint of every model named here.")] = None,
+    api_base: ApiBase = None,
+    api_key_env: ApiKeyEnv = None,
     concurrency: Annotated[int | None, typer.Option(help="Attempts in flight at once. Default: 8.")] = None,
     budget: Budget = None,
     token_budget: TokenBudget = None,
@@ -63,6 +66,8 @@ def run(
     given = {key: value for key, value in context.params.items() if value not in (None, (), []) and value is not False}
     flags = validate_flags(RunSpec, {key: value for key, value in given.items() if key in RunSpec.model_fields})
     settings = read_spec(spec_file).model_dump(exclude_unset=True) if spec_file else {}
+    if flags.api_base not in (None, settings.get("api_base")):
+        settings.pop("api_key_env", None)  # the file's key is for the file's endpoint
     spec = RunSpec.model_validate(settings | flags.model_dump(exclude_unset=True))
     plan = plan_with_progress(spec, offline=dry_run)
     if dry_run:
@@ -73,7 +78,7 @@ def run(
 
 
 def plan_with_progress(spec: RunSpec, *, offline: bool = False) -> Plan:
-    with progress_bar("Building instances") as on_progress:
+    with progress_bar("Preparing instances") as on_progress:
         plan = plan_run(spec, on_progress, offline=offline)
     for notice in plan.notices:
         say(f"Note: {notice}")

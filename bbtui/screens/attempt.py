@@ -137,7 +137,7 @@ class AttemptScreen(Page[int], Labelling, Debugging):
 
     def _cells(self, check: CheckResult) -> tuple[object, ...]:
         points = text.points(check.score, check.weight)
-        points.append("*" * (check.id in self.view.review.overrides.get(self._try.attempt, ())))
+        points.append("*" * (check.id in self.view.review.overrides.get((self._try.attempt, self._try.number), ())))
         parsed = "the report" if check.field is None and check.parsed else value(check.parsed)
         return points, check.id, check.unit, parsed, value(check.reference), check.reason
 

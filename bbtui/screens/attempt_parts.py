@@ -90,7 +90,7 @@ class ShownTry:
 
     def check_blocks(self, check: CheckResult, width: int) -> Iterator[Text]:
         review = self.view.review
-        if override := review.overrides.get(self.attempt, {}).get(check.id):
+        if override := review.overrides.get((self.attempt, self.number), {}).get(check.id):
             yield fact("Override", text.entry(override), width, "bold")
         if not check.options and self.instance:  # a run of the first release has them in its instances only
             options = {known.id: known.options for known in self.instance.key.checks}
@@ -128,9 +128,8 @@ class ShownTry:
 
     def note_blocks(self) -> list[Text]:
         lines = [
-            text.plain(text.entry(entry) + (f" (on try {seen})" if seen != self.number else ""))
+            text.plain(text.entry_in_history(entry, self.attempt, self.number))
             for entry in self.view.review.history(self.attempt)
-            for seen in [entry.tries[self.attempt]]
         ]
         hint = Text("No notes yet. l labels the attempt, c adds a note, and o overrides a check.", "dim")
         return [self.summary().append("\n"), *(lines or [hint])]

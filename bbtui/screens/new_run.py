@@ -10,13 +10,15 @@ from textual.binding import Binding, BindingType
 from textual.widgets import Input, Static
 from textual.worker import get_current_worker
 
+from bbcore import userfiles
+from bbcore.config import OFF, save_parser
 from bbcore.errors import UsageError
 from bbcore.models.choices import model_choices
 from bbcore.models.trial import try_model
 from bbcore.official.tree import IncompleteCases
 from bbcore.runner import control
 from bbcore.runner.estimate import estimate_cost
-from bbcore.runner.plan import arms_of, configuration, plan_run
+from bbcore.runner.plan import ParserNeeded, arms_of, configuration, plan_run
 from bbcore.runner.selection import estimate_instances
 from bbcore.runner.spec import RunSpec
 from bbcore.store.folder import RunFolder
@@ -32,7 +34,7 @@ from bbtui.widgets.title_bar import TitleBar
 from bbtui.widgets.toggles import Toggles
 
 _SETTLE_SECONDS = 0.2
-_SELECTING = {"subsets", "tasks", "datasets", "difficulties", "limit", "official"}
+_SELECTING = {"subsets", "tasks", "datasets", "difficulties", "limit", "official", "models", "parser", "judge"}
 
 
 class _Abandoned(Exception):
@@ -42,6 +44,15 @@ class _Abandoned(Exception):
 def _in_full(error: Exception) -> str:
     """The error with its last two problems, which name a missing file and say how to get it."""
     return "\n".join(error.problems[-2:]) if isinstance(error, IncompleteCases) else str(error)
+
+
+def _saved(parser: str) -> str:
+    """Gives what to tell the user. The run starts either way."""
+    try:
+        save_parser(parser)
+    except UsageError as error:
+        return str(error)
+    return f"{parser} is now the parser in bbtui.yaml."
 
 
 class NewRunScreen(Page[None]):
@@ -123,7 +134,9 @@ class NewRunScreen(Page[None]):
         for name in typed or ([models.current.name] if models.current else []):
             self._say("#problem", f"Testing {name}…")
             try:
-                trial = await asyncio.to_thread(try_model, name)
+                endpoint, variable = ("".join(self._form.names_in(key)) or None for key in ("api_base", "api_key_env"))
+                userfiles.validate(RunSpec, {"api_base": endpoint, "api_key_env": variable}, "")
+                trial = await asyncio.to_thread(try_model, name, OFF, endpoint, variable)
             except UsageError as error:
                 self._say("#problem", f"✗ {error}")
                 return
@@ -148,32 +161,50 @@ class NewRunScreen(Page[None]):
         except UsageError as error:
             self._say("#problem", f"✗ {error}")
 
-    def _begin(self, spec: RunSpec) -> None:
+    def _begin(self, spec: RunSpec, *, saves_parser: bool = False) -> None:
         if not self._starting:
             self._starting = True
             self._say("#problem", "Checking…")
-            self._start(spec)
+            self._start(spec, saves_parser)
 
     @work(thread=True, group="start")
-    def _start(self, spec: RunSpec) -> None:
+    def _start(self, spec: RunSpec, saves_parser: bool) -> None:
         try:
             plan = plan_run(spec, self._on_progress)
             # Leaving the form meanwhile takes the request back.
             if not get_current_worker().is_cancelled:
-                self.app.call_from_thread(self._started, control.start(plan), plan.notices)
+                notices = plan.notices + ([_saved(plan.manifest.parser)] if saves_parser else [])
+                self.app.call_from_thread(self._started, control.start(plan), notices)
         except _Abandoned:
             pass
+        except ParserNeeded:
+            self._starting = False
+            self.app.call_from_thread(self._ask_for_parser, spec)
         except (UsageError, OSError) as error:
             self._starting = False
             self.app.call_from_thread(self._say, "#problem", f"✗ {_in_full(error)}")
             if isinstance(error, IncompleteCases) and error.complete:
                 self.app.call_from_thread(self._offer_the_rest, spec, error)
 
+    def _ask_for_parser(self, spec: RunSpec) -> None:
+        # A name that only this run's endpoint serves would be no parser for the next run.
+        saves = not spec.api_base
+
+        def chosen(name: str) -> None:
+            if not name:
+                raise UsageError("Give a litellm id or an alias.")
+            self._begin(spec.model_copy(update={"parser": name}), saves_parser=saves)
+
+        hint = "One model reads and judges the reports of all. One that is not among them is fairest."
+        hint += " Your choice is saved in bbtui.yaml." * saves
+        self._say("#problem", "")
+        self.app.push_screen(PromptScreen("Which model is the parser?", {"Parser": ""}, chosen, hint))
+
     def _on_progress(self, done: int, total: int) -> None:
         if get_current_worker().is_cancelled:
             raise _Abandoned
         if done % 5 == 0:
-            self.app.call_from_thread(self._say, "#problem", f"Building instances, once only: {done} of about {total}…")
+            self.app.call_from_thread(self._say, "#problem", f"Preparing instances: {done} of about {total}…")
 
     def _offer_the_rest(self, spec: RunSpec, error: IncompleteCases) -> None:
         question = f"Go on with the {text.count(error.complete, 'complete case')}?"

@@ -57,7 +57,7 @@ class ResultsPane(Vertical, Labelling, Debugging):
         Keys: model paradigm effort task instance subset dataset difficulty outcome ending cause trap label note id, \
 unit (has such a check) and lost (lost points in one).
         Numbers: score reviewed tokens cost seconds repeat try.
-        Flags: failure error labelled unlabelled noted overridden simulated real baseline.
+        Flags: failure error labelled unlabelled noted overridden retried simulated real baseline.
         key:x holds x, key=x is x, a,b is either, -term is the opposite, and any other word is sought everywhere.
     """
     BINDINGS: ClassVar[list[BindingType]] = [
@@ -236,11 +236,12 @@ unit (has such a check) and lost (lost points in one).
     def action_export(self) -> None:
         def write(path: str) -> None:
             rows = exporting.label_rows(self.view.attempts, self.view.review)
-            exporting.write_rows(rows, user_path(path))
+            exporting.write_rows(rows, user_path(path), named=path != suggested)
             self.show_change(f"Wrote {text.count(len(rows), 'attempt')} to {path}")
 
+        suggested = f"{self.view.folder.name}-labels.csv"
         hint = "Every label, note and override of the run. End the name in .csv or .json."
-        self.app.push_screen(PromptScreen("Export", {"File": f"{self.view.folder.name}-labels.csv"}, write, hint))
+        self.app.push_screen(PromptScreen("Export", {"File": suggested}, write, hint))
 
     def attempt_in_view(self) -> tuple[RunFolder, str] | None:
         row = self.table.current

@@ -99,7 +99,7 @@ class RunScreen(Page[None]):
     async def _draw(self, state: State) -> None:
         """Only the tab that can be seen."""
         tab = self._tabs.active.removesuffix("-tab")
-        if (keys_for := (state.status, bool(self._view.outcomes["error"]))) != self._keys_for:
+        if (keys_for := (state.status, bool(state.message), bool(self._errors_left))) != self._keys_for:
             self._stop_was_sent &= self._view.is_live
             self._keys_for = keys_for
             status = Text(state.status, f"bold {text.STATUS_STYLES.get(state.status, '')}")
@@ -141,13 +141,19 @@ class RunScreen(Page[None]):
         reviewed = score_rows(manifest, review.reviewed(attempts)) if review.overrides else rows
         return [Scores(a, None if a.score == b.score else b.score) for a, b in zip(rows, reviewed, strict=True)]
 
+    @property
+    def _errors_left(self) -> int:
+        return self._view.outcomes["error"] + self._view.lost_retries
+
     def check_action(self, action: str, parameters: tuple[object, ...]) -> bool:
-        status = self._view.state.status if self._view.state else None
+        state = self._view.state
+        status = state.status if state else None
         return {
             "pause": status == "running",
-            "resume": status in ("paused", "stopped", "interrupted"),
+            "resume": status in ("paused", "stopped", "interrupted")
+            or (status == "finished" and bool(state and state.message)),
             "stop": self._view.is_live,
-            "retry": bool(self._view.outcomes["error"]),
+            "retry": bool(self._errors_left),
         }.get(action, True)
 
     def action_tab(self, number: int) -> None:
@@ -170,7 +176,7 @@ class RunScreen(Page[None]):
         self._command(self._run.resume)
 
     def action_retry(self) -> None:
-        errors = text.count(self._view.outcomes["error"], "error")
+        errors = text.count(self._errors_left, "error")
         self._confirm(f"Try {errors} again? This spends tokens.", self._run.retry)
 
     def action_stop(self) -> None:

@@ -28,13 +28,15 @@ _TOGGLES = {"paradigms": "Paradigms", "efforts": "Reasoning", "subsets": "Subset
 _FIELDS = {
     "other_models": ("Others", "more models: litellm ids, with commas between them"),
     "tasks": ("Tasks", "all; enter lists them"),
-    "datasets": ("Datasets", "all here; enter lists them"),
+    "datasets": ("Datasets", "all open; enter lists them"),
     "limit": ("Instances", "all; or the most to take"),
     "repeats": ("Repeats", "1"),
-    "parser": ("Parser", "configured, or first model"),
+    "parser": ("Parser", "configured, or sole model"),
     "judge": ("Judge", "the parser; or none"),
     "concurrency": ("Concurrency", "configured, or 8"),
     "budget": ("Budget, $", "no limit"),
+    "api_base": ("Endpoint", "each model's own"),
+    "api_key_env": ("Its key", "none; or a variable's name"),
     "official": ("Official", "ours; or the cases' folder"),
     "name": ("Name", "the date and time"),
 }
@@ -101,6 +103,8 @@ class RunForm(Vertical):
             return userfiles.validate(RunSpec, {name: value for name, value in values.items() if value}, "")
         except UsageError as error:
             name = str(error).partition(":")[0]
+            if name in ("api_base", "api_key_env"):
+                raise UsageError(f"{_FIELDS[name][0]}:{str(error).partition(':')[2]}") from error
             if name not in ("limit", "repeats", "concurrency", "budget"):
                 raise
             kind = "number" if name == "budget" else "whole number"

@@ -6,6 +6,7 @@ from typing import TYPE_CHECKING, NamedTuple
 
 from rich.text import Text
 
+from bbcore.analysis.marks import marked
 from bbcore.models.client import total
 from bbcore.store.formats import Activity, Arm, Manifest
 from bbcore.suite.vocabulary import short_subset
@@ -84,6 +85,7 @@ def scores_table(manifest: Manifest) -> RowTable[Scores]:
 
     def cells(scores: Scores) -> tuple[Text, ...]:
         row, who = scores.row, text.contestant(scores.arm, manifest.arms)
+        who = marked(who, vars(row)) if row.subset == "overall" else who
         means = text.score(row.score), text.score(scores.reviewed), text.interval(row.ci)
         shares = text.share(row.coverage), text.score(row.paper_score), text.share(row.simulated)
         values = who, short_subset(row.subset), *means, *shares, f"{row.tokens:,}", text.cost(row.cost)

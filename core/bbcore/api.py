@@ -15,8 +15,9 @@ from bbcore.runner.plan import plan_run
 from bbcore.runner.spec import RunSpec
 from bbcore.store import lock
 from bbcore.store.folder import RunFolder, find_run
-from bbcore.store.formats import Status
+from bbcore.store.formats import Status, TryRecord
 from bbcore.store.journal import Attempt
+from bbcore.store.pending import PendingRescore
 from bbcore.triage import filters
 from bbcore.triage.api import Triage
 from bbcore.triage.review import Review
@@ -41,7 +42,8 @@ class Run:
 
     @property
     def status(self) -> Status:
-        return self._folder.state().status
+        state = self._folder.state()
+        return (self._reopened().progress().state if state.status == "finished" else state).status
 
     def wait(self, timeout: float | None = None) -> Status:
         """Block until the runner has ended or `timeout` seconds have passed, and give the status."""
@@ -72,13 +74,20 @@ class Run:
     def rescore(self, *, keep_keys: bool = False, **settings: Any) -> list[str]:
         """Parse and check the kept reports again, in the background, and give notices. No target is called.
 
-        `settings` are these keys of a spec: `parser`, `judge`, `api_base`, `tasks`, `task_folders` and `official`.
-        The answer keys are built anew from the tasks as they are today, unless `keep_keys`.
+        `settings` are these keys of a spec: `parser`, `judge`, `api_base`, `api_key_env`, `tasks`, `task_folders` and
+        `official`. The answer keys are built again from the tasks as they are today, unless `keep_keys`.
+        The earlier scores stand until every report has a new one; till then `show()["pending_rescore"]` is true.
         """
         require_known("setting", settings, rescoring.SETTINGS)
-        notices = rescoring.rescore(self._folder, userfiles.validate(RunSpec, settings, ""), keep_keys)
-        self._folder = RunFolder(self.path)
-        return notices
+        return rescoring.rescore(self._folder, userfiles.validate(RunSpec, settings, ""), keep_keys)
+
+    def accept_rescore(self) -> None:
+        """Make an unfinished rescore count, in the background. A report on which it failed becomes an error."""
+        rescoring.accept(self._reopened())
+
+    def discard_rescore(self) -> None:
+        """Drop an unfinished rescore. Its tokens stay on record."""
+        rescoring.discard(self._reopened())
 
     def cancel(self, attempt: str) -> None:
         """Cut off one attempt in flight. It ends as an error."""
@@ -92,13 +101,17 @@ class Run:
         token_budget: int | None = None,
         no_budget: bool = False,
         cluster: str | None = None,
+        datasets: Sequence[str] = (),
     ) -> None:
         """Change these for the rest of the run. A run that its budget has paused goes on at `resume`.
 
         `cluster` is an address, `local` or `none`, and can be changed only while the run is not live.
+        `datasets` are those of your own in this run that a real model may see from now on.
         """
         given = {"concurrency": concurrency, "budget": budget, "token_budget": token_budget}
         lifted: dict[str, object] = dict.fromkeys(("budget", "token_budget") if no_budget else ())
+        if datasets:
+            lifted["datasets"] = [datasets] if isinstance(datasets, str) else list(datasets)
         if cluster:
             lifted["cluster"] = None if cluster == "none" else cluster
         control.adjust(self._folder, **lifted | {key: value for key, value in given.items() if value is not None})
@@ -109,11 +122,9 @@ class Run:
 
     def show(self, where: str = "", sort: str | None = None) -> dict[str, Any]:
         """The run, and each ended attempt with its checks. `where` is a filter, such as `cause:trap score<50`."""
-        review = Review(self._folder)
-        folder, manifest = self._folder, self._folder.manifest
-        # The state is read first, so that a run which says "finished" has all its attempts.
-        state = folder.state()
-        journal = folder.journal()
+        folder = self._reopened()
+        progress, review, manifest = folder.progress(), Review(folder), folder.manifest
+        state, journal, lost_retries = progress.state, progress.journal, progress.journal.lost_retries
         attempts = filters.arrange(journal.attempts.values(), where, sort, review)
         return {
             "run": folder.name,
@@ -125,9 +136,10 @@ class Run:
             **manifest.model_dump(
                 mode="json", include={"created", "seed", "parser", "judge", "sandbox", "versions", "rescores"}
             ),
-            **folder.allowance().model_dump(),
+            "pending_rescore": PendingRescore(folder).exists(),
+            **folder.allowance().model_dump(exclude={"datasets"}),
             **_spending(journal.usage_so_far(state)),
-            "attempts": [self._describe(attempt, review) for attempt in attempts],
+            "attempts": [self._describe(attempt, review, lost_retries) for attempt in attempts],
             "in_flight": [one.model_dump(mode="json") for one in journal.in_flight(state)],
         }
 
@@ -136,10 +148,15 @@ class Run:
         from bbcore.analysis.analyses import leaderboard
         from bbcore.analysis.contestants import load
 
-        return list(leaderboard(load(self._folder)))
+        return list(leaderboard(load(self._reopened())))
 
-    def _describe(self, attempt: Attempt, review: Review) -> dict[str, Any]:
-        record = attempt.record
+    def _reopened(self) -> RunFolder:
+        """A rescore changes the manifest when it ends."""
+        self._folder.read_manifest()
+        return self._folder
+
+    def _describe(self, attempt: Attempt, review: Review, lost_retries: dict[str, TryRecord]) -> dict[str, Any]:
+        record, lost = attempt.record, lost_retries.get(attempt.record.attempt)
         results = self._folder.try_folder(record.attempt, record.number).results()
         result = results[-1] if results else None
         return {
@@ -147,6 +164,8 @@ class Run:
             "try": record.number,
             **record.model_dump(exclude={"attempt", "number", "usage", "skipped"}),
             "earlier_scores": [one.record.model_dump(include=_OF_A_SCORE) for one in results[:-1]],
+            "retried": attempt.retried,
+            "lost_retry": lost and {"try": lost.number, "ending": lost.ending, "detail": lost.detail},
             "baseline": is_baseline(record.model),
             "label": review.label(record.attempt) or None,
             "reviewed_score": review.score(record),

@@ -2,12 +2,15 @@
 
 from collections.abc import Iterator
 
+from bbcore.config import load_config
 from bbcore.errors import UsageError
 from bbcore.files import file_digest
 from bbcore.models.registry import resolve_model
 from bbcore.recordings.cards import load_cards
 from bbcore.recordings.holdings import Holdings
-from bbcore.runner.plan import NO_JUDGE, configuration
+from bbcore.runner.plan import configuration
+from bbcore.runner.spec import NO_JUDGE
+from bbcore.sandbox import host_limits
 from bbcore.sandbox.backends import Backend, best_backend, obstacle, why_unconfined
 from bbcore.sandbox.doctor import Finding, try_guarantees
 from bbcore.sandbox.interpreters import examine_python
@@ -21,6 +24,8 @@ def checkup(python: str | None = None, backend: Backend | None = None) -> dict[s
     backend = backend or best_backend()
     why = why_unconfined() if backend == "none" else obstacle(backend)
     sandbox = [Finding("can be confined", False, why)] if why else try_guarantees(backend, python)
+    if short := host_limits.shortfall(load_config().limits):
+        sandbox.append(Finding("gets what the limits allow it", False, f"{short}."))
     return {"Model code": sandbox, "Models": models, "Data": list(_data())}
 
 

@@ -1,13 +1,16 @@
 """The user's configuration: `bbtui.yaml` and `.env`."""
 
 import io
+import json
 import os
 import re
+import shutil
 from collections.abc import Iterable
 from pathlib import Path
 from typing import Annotated, Any, Literal
 from urllib.parse import urlsplit
 
+import yaml
 from dotenv.parser import parse_stream
 from dotenv.variables import parse_variables
 from pydantic import (
@@ -22,12 +25,15 @@ from pydantic import (
 
 from bbcore import locations, userfiles
 from bbcore.errors import UsageError, require_known
+from bbcore.files import replacing
 from bbcore.limits import Limits
 from bbcore.userfiles import Settings
 
 OFF = "off"
 EFFORTS = (OFF, "low", "medium", "high", "xhigh")
 _VARIABLE_NAME = re.compile(r"[A-Za-z_][A-Za-z0-9_]*")
+_REDIRECT = re.compile(r"(?!(?:BRAINBENCH|NEUROBENCH|PARSER)_)(\w+)_(?:API_BASE|BASE_URL)")
+"""The variables with which litellm sends a provider's requests, and its key, elsewhere."""
 
 
 def _endpoint(url: str) -> str:
@@ -57,6 +63,7 @@ def _effort(name: object) -> str:
 
 
 Endpoint = Annotated[str, AfterValidator(_endpoint)]
+VariableName = Annotated[str, AfterValidator(_variable_name)]
 Effort = Annotated[str, BeforeValidator(_effort)]
 
 
@@ -77,7 +84,7 @@ class ModelSettings(Settings):
 
     model: str
     api_base: Endpoint | None = None
-    api_key_env: Annotated[str, AfterValidator(_variable_name)] | None = None
+    api_key_env: VariableName | None = None
     keyless: bool = False
     """Send no key, not even the provider's usual one from the environment."""
     price: Price | None = None
@@ -109,20 +116,59 @@ def load_config() -> Config:
     return userfiles.load(Config, path) if path.exists() else Config()
 
 
+def save_parser(name: str) -> None:
+    """Set `parser` in `bbtui.yaml`. The rest of the text stays as the user wrote it, comments included."""
+    path = (locations.home() / "bbtui.yaml").resolve()
+    text = userfiles.read_text(path) if path.exists() else ""
+    wanted = load_config().model_copy(update={"parser": name})
+    try:
+        with replacing(path) as partial:
+            partial.write_text(_with_setting(text, "parser", json.dumps(name, ensure_ascii=False)), "utf-8")
+            if userfiles.load(Config, partial) != wanted:
+                raise UsageError("another setting would change")
+            if path.exists():
+                shutil.copymode(path, partial)
+    except (OSError, UsageError, yaml.YAMLError) as error:
+        raise UsageError(f"The parser could not be saved. Add `parser: {name}` to {path}.") from error
+
+
+def _with_setting(text: str, key: str, value: str) -> str:
+    root = yaml.compose(text, yaml.SafeLoader)
+    if not isinstance(root, yaml.MappingNode):
+        return "\n".join([*text.splitlines(), f"{key}: {value}\n"])
+    for old_key, old_value in root.value:
+        if old_key.value == key:
+            return f"{text[: old_key.start_mark.index]}{key}: {value}{text[old_value.end_mark.index :]}"
+    if root.flow_style:
+        start = text.index("{", root.start_mark.index) + 1
+        return f'{text[:start]}"{key}": {value}{", " * bool(root.value)}{text[start:]}'
+    first = root.value[0][0].start_mark
+    return f"{text[: first.index]}{key}: {value}\n{' ' * first.column}{text[first.index :]}"
+
+
 _taken_from_file: dict[str, str] = {}
 
 
-def load_dotenv(*other_folders: Path) -> None:
-    """Put `.env` into the environment, where litellm looks for keys. What is already set wins."""
-    # A console that stays open must see a key that was mended in the file.
-    while _taken_from_file:
-        name, value = _taken_from_file.popitem()
-        if os.environ.get(name) == value:
+def load_dotenv(*other_folders: Path, keep_keys: bool = False) -> None:
+    """Put `.env` into the environment, where litellm looks for keys. What is already set wins.
+
+    A file that cannot be read changes nothing. With `keep_keys`, neither does a line that has gone from it.
+    """
+    given, found = environment_without_dotenv(), dict[str, str]()
+    for folder in (locations.home(), *other_folders):
+        known = {**found, **{name: value for name, value in given.items() if value}}
+        values = _read_dotenv(folder / ".env", known) if (folder / ".env").is_file() else {}
+        for name, value in values.items():
+            # A downloaded project's file must not send a key of the user's to its own endpoint.
+            redirect = folder != locations.home() and _REDIRECT.fullmatch(name)
+            if value and name not in known and not (redirect and f"{redirect[1]}_API_KEY" in known):
+                found[name] = value
+    # A console that stays open must see a key that was changed in the file.
+    for name in () if keep_keys else _taken_from_file.keys() - found.keys():
+        if os.environ.get(name) == _taken_from_file.pop(name):
             del os.environ[name]
-    for path in (folder / ".env" for folder in (locations.home(), *other_folders)):
-        for name, value in (_read_dotenv(path) if path.is_file() else {}).items():
-            if value and not os.environ.get(name):
-                os.environ[name] = _taken_from_file[name] = value
+    os.environ.update(found)
+    _taken_from_file.update(found)
 
 
 def environment_without_dotenv() -> dict[str, str]:
@@ -130,13 +176,13 @@ def environment_without_dotenv() -> dict[str, str]:
     return {name: value for name, value in os.environ.items() if _taken_from_file.get(name) != value}
 
 
-def _read_dotenv(path: Path) -> dict[str, str]:
+def _read_dotenv(path: Path, environment: dict[str, str]) -> dict[str, str]:
     values: dict[str, str] = {}
     for binding in parse_stream(io.StringIO(userfiles.read_text(path))):
         if binding.error or (binding.key and (binding.value is None or "\0" in binding.key + binding.value)):
             # The line may hold a key, so it is not quoted.
             raise UsageError(f"{path}, line {binding.original.line}: write each setting as NAME=value.")
         if binding.key and binding.value is not None:
-            known = {**values, **os.environ}
+            known = {**values, **environment}
             values[binding.key] = "".join(atom.resolve(known) for atom in parse_variables(binding.value))
     return values

@@ -48,10 +48,13 @@ ENDINGS: dict[str, Policy] = {
     "out_of_memory": Policy("error", "The machine ran out of memory"),
     "worker_lost": Policy("error", "The cluster's worker was lost", tries=3),
     "missing_input": Policy("error", "An input file is missing"),
+    "changed_input": Policy("error", "An input file is no longer what the run began with"),
+    "host_limit": Policy("error", "A limit of the machine is below the run's"),
     "internal_fault": Policy("error", "bbtui itself failed"),
     "cancelled": Policy("error", "The user cancelled it"),
     "disk_full": Policy(None, "A disk was full"),
     "interrupted": Policy(None, "The runner was stopped"),
+    "pending": Policy(None, "The report was scored again, which counts once the rescore is whole"),
 }
 
 

@@ -1,5 +1,6 @@
 """Small file and JSON helpers that the whole engine shares."""
 
+import functools
 import hashlib
 import json
 import math
@@ -19,6 +20,17 @@ def user_path(given: str | Path) -> Path:
 def file_digest(path: Path) -> str:
     with path.open("rb") as file:
         return hashlib.file_digest(file, "sha256").hexdigest()
+
+
+def cached_digest(path: Path) -> str:
+    """Worked out once for as long as the file stays as it is."""
+    status = path.stat()
+    return _digest_of_version(path, status.st_size, status.st_mtime_ns, status.st_ctime_ns)
+
+
+@functools.cache
+def _digest_of_version(path: Path, *_: int) -> str:
+    return file_digest(path)
 
 
 def digest(*parts: object) -> str:

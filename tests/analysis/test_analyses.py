@@ -119,7 +119,7 @@ def test_efforts_are_in_order_with_the_models_own_cost_and_the_gain_over_the_low
         return [ended(f"{t}1", s, effort=effort, usage=usage, **facts) for t, s in zip("ab", scores, strict=True)]
 
     records = [*at("xhigh", (90, None), None), *at("off", (20, 40), 1, effort_sent="low"), *at("high", (60, 60), 3)]
-    given_run("run", [*records, ended("a1", 5, model="other")])
+    given_run("run", [*records, ended("a1", 5, model="other"), ended("b1", None, model="other")])
     findings = bbcore.analyse("run")
     keys = "effort", "score", "gain", "coverage", "cost_per_attempt", "tokens_per_attempt", "reasoning_per_attempt"
     assert picked(findings.rows("effort"), *keys) == [
@@ -182,13 +182,13 @@ def test_every_cell_knows_the_attempts_behind_it():
     given_run("run", LOSSES + agent)
     findings, names = bbcore.analyse("run"), {r.attempt: f"{r.paradigm[0]}-{r.instance}" for r in LOSSES + agent}
 
-    def behind(analysis, column):
+    def behind(analysis, column, line=0):
         table = findings.table(analysis)
-        cell = table.lines[-1].cells[[one.heading for one in table.columns].index(column)]
+        cell = table.lines[line].cells[[one.heading for one in table.columns].index(column)]
         return sorted(names[attempt] for ids in cell.behind.attempts().values() for attempt in ids)
 
     assert behind("leaderboard", "Sleep") == behind("units", "Set") == ["c-d1"]
     assert behind("leaderboard", "Errors") == ["c-d2"]
     assert behind("difficulty", "Hard") == ["c-b1"]
     assert behind("causes", "trap") == ["c-a1", "c-d1"]
-    assert behind("paradigms", "Overall") == behind("leaderboard", "Against best") == ["b-a1", "c-a1"]
+    assert behind("paradigms", "Overall") == behind("leaderboard", "Against best", -1) == ["b-a1", "c-a1"]

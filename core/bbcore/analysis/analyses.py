@@ -10,6 +10,7 @@ from numpy.typing import NDArray
 
 from bbcore.analysis.contestants import Contestant, Record, allowing_for_baselines, counterpart, measured
 from bbcore.analysis.estimates import OVERALL, Estimate, Sample, coded, difference, estimate, mean, verdict
+from bbcore.analysis.ranking import rank, score_on
 from bbcore.analysis.scores import rows_of
 from bbcore.analysis.stability import mpad, repeat_spread
 from bbcore.config import EFFORTS
@@ -19,19 +20,23 @@ from bbcore.store.formats import TryRecord
 Field = Sequence[Contestant]
 
 
-def ranked(contestants: Field) -> list[Contestant]:
-    """By overall score, the best first, and baselines after all the others."""
-    return sorted(contestants, key=lambda one: (one.baseline, not one.counted, -(one.score().value or 0)))
-
-
 def leaderboard(contestants: Field) -> Iterator[Record]:
-    """An overall row also has its paired difference from the best contestant."""
-    best = next(iter(ranked(contestants)), None)
+    """An overall row also has its rank, the score that gives it, and its paired difference from the best."""
+    ranking = rank(contestants)
+    best = ranking.best
     for one in contestants:
-        gap = _gap(best, one) if best and best is not one and not one.baseline else None
+        gap = _gap(best, one) if best and best is not one and not one.baseline else (None, None)
+        shared = score_on(ranking.shared, one) if one in ranking.ranks else (None, None)
+        overall = {
+            "rank": ranking.ranks.get(one),
+            "shared_score": shared[0],
+            "shared_ci": shared[1],
+            "shared_instances": len(ranking.shared) if one in ranking.ranks else None,
+            "against_best": gap[0],
+            "against_best_ci": gap[1],
+        }
         for row in rows_of(one):
-            value, ci = gap[:2] if gap and row.subset == OVERALL else (None, None)
-            yield asdict(row) | {"against_best": value, "against_best_ci": ci}
+            yield asdict(row) | (overall if row.subset == OVERALL else dict.fromkeys(overall))
 
 
 def difficulty(contestants: Field) -> Iterator[Record]:

@@ -43,7 +43,22 @@ class Contestant:
 
     @property
     def names(self) -> Record:
-        return {"run": self.run, **self.arm._asdict(), "baseline": self.baseline}
+        return {"run": self.run, **self.arm._asdict(), "baseline": self.baseline, **self.caveats}
+
+    @cached_property
+    def caveats(self) -> Record:
+        """What may have moved its scores in its favour."""
+        return {
+            "self_judged": self._is_served_by(self.manifest.judge),
+            "self_parsed": self._is_served_by(self.manifest.parser),
+            "retried": sum(attempt.retried for attempt in self.attempts),
+        }
+
+    def _is_served_by(self, helper: str | None) -> bool:
+        """Another alias or another provider does not make it another model."""
+        models = self.manifest.models
+        ids = (models[name].model if name in models else name for name in (self.arm.model, helper or ""))
+        return not self.baseline and len({one.rpartition("/")[2].casefold() for one in ids}) == 1
 
     def within(self, subsets: Sequence[str]) -> "Contestant":
         return replace(
@@ -133,7 +148,7 @@ def _with_review(one: Contestant, review: Review) -> Contestant:
     """A label takes the place of the cause."""
     attempts = [
         replace(attempt, record=attempt.record.model_copy(update={"cause": label}))
-        if (label := review.label(attempt.record.attempt))
+        if (label := review.label_of_try(attempt.record))
         else attempt
         for attempt in review.reviewed(one.attempts)
     ]

@@ -85,6 +85,11 @@ def _differences(paired: _Paired) -> Iterator[Record]:
         for subset in (*in_order(both[0].tasks[task][0] for task in set(both[0].task.tolist())), OVERALL):
             a, b = (sample.within(subset) for sample in both)
             row = names_of(pair) | {"subset": subset}
+            row |= {
+                f"{side}_{key}": value
+                for side, one in zip("ab", pair, strict=True)
+                for key, value in one.caveats.items()
+            }
             for side, one, sample in zip("ab", pair, (a, b), strict=True):
                 score, ci, _ = allowing_for_baselines(estimate(sample), one)
                 unshared = len(one.scores.within(subset).by_instance()) - len(sample)

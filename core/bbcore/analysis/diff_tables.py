@@ -4,6 +4,7 @@ from collections.abc import Sequence
 
 from bbcore.analysis.contestants import Contestant, Record
 from bbcore.analysis.estimates import OVERALL, SCORES
+from bbcore.analysis.marks import legend, marked, marks_of
 from bbcore.analysis.report_tables import STAR, counted_in
 from bbcore.analysis.tables import Behind, Cell, Column, Line, Table, gap_cell, score_cell
 from bbcore.suite.vocabulary import short_subset
@@ -43,6 +44,10 @@ class PairLayout:
             f"A is {a}; B is {b}. Only instances with a score on both sides count, and Shared, Better and Worse are "
             f"numbers of them. 95% intervals over tasks are in brackets. {STAR} Only then is B called better or worse."
         )
+        sides = {one: None for pair in self._pairs.values() for one in pair if marks_of(one.caveats)}
+        for one in sides:
+            note += f" {marked(' · '.join(one.names[key] for key in _NAMES), one.caveats)}."
+        note = f"{note} {legend(one.caveats for one in sides)}".strip()
         places = {pair: place for place, pair in enumerate(self._pairs.values())}
         lines = [line(row) for row in sorted(rows, key=lambda row: (places[self._pair(row)], row["subset"] != OVERALL))]
         columns = [first, Column("B is"), *rest]

@@ -12,6 +12,7 @@ from bbcore.analysis.likeness import differences
 from bbcore.analysis.report_tables import Layout
 from bbcore.errors import UsageError
 from bbcore.store.folder import RunFolder, find_run
+from bbcore.store.pending import PendingRescore
 from bbcore.suite.vocabulary import SUBSETS, subset_id
 
 
@@ -31,7 +32,7 @@ def report_of(folders: Sequence[RunFolder], everyone: Sequence[Contestant], subs
         [describe(folder) for folder in folders],
         list(warnings_about(folders, contestants)),
         {name: partial(analysis, contestants) for name, analysis in ANALYSES.items()},
-        lambda name, rows: getattr(layout, name)(rows),
+        layout.table,
     )
 
 
@@ -56,7 +57,7 @@ def describe(folder: RunFolder) -> Record:
     manifest = folder.manifest
     return {
         "run": folder.name,
-        "status": folder.state().status,
+        "status": folder.as_last_read()[0].status,
         "suite": "imported" if manifest.imported_from else "official" if manifest.official_root else "bbtui",
         "instances": sum(manifest.instances_by_subset.values()),
         **manifest.model_dump(include={"created", "repeats", "seed", "parser", "judge"}),
@@ -66,12 +67,17 @@ def describe(folder: RunFolder) -> Record:
 def warnings_about(folders: Sequence[RunFolder], contestants: Sequence[Contestant]) -> Iterator[str]:
     scored = [folder for folder in folders if any(one.folder is folder for one in contestants)]
     for folder in folders:
+        state, problem = folder.as_last_read()
+        if problem:
+            yield f"{folder.name}: {problem}"
+        if PendingRescore(folder).exists():
+            yield f"{folder.name} has an unfinished rescore, so these are its earlier scores."
         if folder.manifest.debug:
             yield f"{folder.name} is a debug run, which counts in no score."
         elif folder not in scored:
             yield f"{folder.name} has none of these subsets."
-        elif (status := folder.state().status) != "finished":
-            yield f"{folder.name} is {status}, so its scores are of the attempts that have ended."
+        elif state.status != "finished":
+            yield f"{folder.name} is {state.status}, so its scores are of the attempts that have ended."
     for model, sent in {one.arm.model: one.effort_sent for one in contestants if one.effort_sent}.items():
         yield f"{model} could not switch reasoning off, so its `off` ran at: {sent}."
     yield from differences(scored)

@@ -2,36 +2,48 @@
 
 from collections import Counter
 from collections.abc import Callable, Iterable, Sequence
+from dataclasses import replace
 
 from bbcore import wording
-from bbcore.analysis.analyses import cause_of, ranked
+from bbcore.analysis.analyses import cause_of
 from bbcore.analysis.contestants import UNITS, Contestant, Record
 from bbcore.analysis.estimates import OVERALL, SCORES
+from bbcore.analysis.marks import legend, marked
+from bbcore.analysis.ranking import rank
 from bbcore.analysis.tables import Behind, Cell, Column, Line, Table, gap_cell, points_cell, score_cell, spread_cell
 from bbcore.suite.vocabulary import SUBSETS, short_subset
 from bbcore.wording import count
 
+_UNRANKED = "Unranked"
 STAR = "A star marks a difference whose interval leaves out 0."
 _BRACKETS = "95% intervals over tasks are in brackets; a single task gives none."
 
 
 class Layout:
-    """Each public method is named as its analysis. Contestants are in the leaderboard's order throughout."""
+    """Each analysis has a method of its name. Contestants are in the leaderboard's order throughout."""
 
     def __init__(self, contestants: Sequence[Contestant]) -> None:
-        self._ranked = ranked(contestants)
+        self._ranking = rank(contestants)
+        self._ranked = self._ranking.order
         self._by_names = {(one.run, *one.arm): one for one in contestants}
         self._subsets = [OVERALL, *in_order(subset for one in contestants for subset in one.planned)]
         several_runs = len({one.run for one in contestants}) > 1
         efforts = any(one.arm.effort != "off" for one in contestants)
         self._keys = ["run"] * several_runs + ["model", "paradigm"] + ["effort"] * efforts
 
+    def table(self, analysis: str, rows: Sequence[Record]) -> Table:
+        table: Table = getattr(self, analysis)(rows)
+        return replace(table, note=f"{table.note} {legend(rows)}".strip())
+
     def leaderboard(self, rows: Sequence[Record]) -> Table:
         def cells(one: Contestant, found: dict[str, Record]) -> list[Cell]:
             row, everything = found[OVERALL], Behind([one], lambda *_: True)
             overall, *subsets = (_subset_score(one, found[name]) if name in found else Cell() for name in self._subsets)
             pair = counted_in(OVERALL, *dict.fromkeys((self._ranked[0], one)))
+            on_shared = Behind([one], lambda _, record: record.score is not None and record.instance in ranking.shared)
+            shared = score_cell(row, "shared_score", on_shared, count(len(ranking.shared), "instance"), "shared_ci")
             return [
+                *[shared] * ranking.leaves_out,
                 overall,
                 _share(row["coverage"], everything),
                 _share(row["simulated"], Behind([one], lambda _, record: record.simulated)),
@@ -44,12 +56,14 @@ class Layout:
                 _plain(row["seconds"], wording.duration, everything),
             ]
 
+        ranking = self._ranking
         overall, *subsets = (Column(heading(subset), True, SCORES) for subset in self._subsets)
         rest = map(Column, ("Against best", "Paper", "Errors", "Tokens", "Cost", "Time"))
         columns = [overall, Column("Cover", scale=SCORES), Column("Sim", scale=SCORES), *subsets, *rest]
+        columns[:0] = [Column("Shared", True, SCORES)] * ranking.leaves_out
         note = (
-            f"{_BRACKETS} Scores leave out errors and skipped checks; Paper counts both as 0. Cover: share of planned "
-            f"attempts in the score. Sim: share on simulated data. {STAR}"
+            f"{self._about_ranks()}{_BRACKETS} Scores leave out errors and skipped checks; Paper counts both as 0. "
+            f"Cover: share of planned attempts in the score. Sim: share on simulated data. {STAR}"
         )
         return Table("leaderboard", "Leaderboard", note, self._labels, columns, self._lines(rows, "subset", cells))
 
@@ -128,7 +142,10 @@ class Layout:
                 _plain(row["reasoning_per_attempt"], _whole, behind),
                 _plain(row["seconds_per_attempt"], wording.duration, behind),
             ]
-            return Line([row[key] for key in self._keys], cells)
+            # The figure joins the lines of one name, so a mark of any of a model's efforts goes on all of them.
+            ladder = [other for other in rows if (other["model"], other["paradigm"]) == one.arm[:2]]
+            name = marked(one.arm.model, {key: max(other[key] for other in ladder) for key in one.caveats})
+            return Line([name if key == "model" else row[key] for key in self._keys], cells)
 
         rest = map(Column, ("Gain", "Tokens", "Reasoning", "Time"))
         return Table(
@@ -179,10 +196,23 @@ class Layout:
         for row in rows:
             found[self._whose(row)][row[column]] = row
         return [
-            Line([one.names[key] for key in keys or self._keys], cells(one, own), "Baselines" * one.baseline)
+            Line(self._names(one, keys or self._keys), cells(one, own), self._section(one))
             for one, own in found.items()
             if own
         ]
+
+    def _about_ranks(self) -> str:
+        instances = count(len(self._ranking.shared), "instance")
+        shared = f"Rows are ranked by Shared, their score on the {instances} in common. "
+        unranked = "An unranked row has scored too few of the others' instances to be compared with them. "
+        return shared * self._ranking.leaves_out + unranked * (_UNRANKED in map(self._section, self._ranked))
+
+    def _names(self, one: Contestant, keys: Sequence[str]) -> list[str]:
+        return [marked(one.arm.model, one.caveats) if key == "model" else one.names[key] for key in keys]
+
+    def _section(self, one: Contestant) -> str:
+        is_unranked = self._ranking.ranks and one not in self._ranking.ranks
+        return "Baselines" if one.baseline else _UNRANKED if is_unranked else ""
 
 
 _Cells = Callable[[Contestant, dict[str, Record]], list[Cell]]

@@ -19,6 +19,10 @@ class Row:
     effort_sent: str | None
     subset: str
     baseline: bool
+    self_judged: bool
+    self_parsed: bool
+    retried: int
+    """How many of the contestant's attempts were made again after they had a score."""
     score: float | None
     paper_score: float | None
     reviewed_score: float | None

@@ -15,9 +15,11 @@ from bbcore.debugger.protocol import recording_path
 from bbcore.debugger.recorded import Recorded
 from bbcore.errors import UsageError, unknown
 from bbcore.models.baselines import is_baseline
-from bbcore.models.registry import resolve_model
+from bbcore.models.registry import require_endpoint, resolve_model
 from bbcore.paradigms.registry import CODEACT
-from bbcore.runner.plan import choose_backend, configuration, free_name, plan_run
+from bbcore.runner import own_data
+from bbcore.runner.inputs import with_checksums
+from bbcore.runner.plan import choose_backend, configuration, free_name, plan_run, require_host_limits
 from bbcore.runner.selection import select_instances
 from bbcore.runner.spec import RunSpec
 from bbcore.scoring.parser import RULES
@@ -37,16 +39,28 @@ def plan_afresh(instance: str, settings: dict[str, Any]) -> tuple[str, list[str]
         require_free_name(spec.name)
     if spec.budget or spec.token_budget:
         raise UsageError("A debug attempt has no budget. It stops before each step instead.")
+    if not spec.models and (default := configuration(spec.official)[1]):
+        spec = spec.model_copy(update={"models": [default]})
     found, suite = _find_instance(instance, spec)
     spec = spec.model_copy(update={**suite, "tasks": [found.id if suite["official"] else found.task], "limit": 1})
-    if not (spec.models or configuration(spec.official)[1]):
+    if not spec.models:
         if spec.official or spec.paradigms != [CODEACT]:
             raise UsageError("Choose a model with -m. The baselines solve only our own tasks, under CodeAct.")
         spec = spec.model_copy(update={"models": [DEFAULT_MODEL]})
     plan = plan_run(spec, offline=True)
     if plan.manifest.planned > 1:
         raise UsageError("A debug attempt has one model, one paradigm, one effort and no repeats.")
-    return str(_create(spec.name, plan.manifest, found, debug=DebugOrigin()).path), plan.notices
+    # An instance that came from a run has not passed the choice of recordings.
+    is_unnamed = not (suite["official"] or found.dataset in spec.datasets or found.task == instance)
+    unnamed = own_data.private_among([found.dataset]) if is_unnamed else plan.manifest.unnamed_datasets
+    if unnamed and plan.manifest.models:
+        raise UsageError(
+            f"{found.id} is on your own recordings. To let a model see them, add --dataset {found.dataset}"
+        )
+    (found,) = with_checksums([found])
+    return str(
+        _create(spec.name, plan.manifest, found, debug=DebugOrigin(), unnamed_datasets=unnamed).path
+    ), plan.notices
 
 
 def _find_instance(name: str, spec: RunSpec) -> tuple[Instance, dict[str, Any]]:
@@ -94,15 +108,21 @@ def plan_fork(recorded: Recorded, turn: int | None, spec: RunSpec) -> tuple[RunF
         raise UsageError("The baselines run under CodeAct only. Choose another model.")
     if spec.name is not None:
         require_free_name(spec.name)
+    require_endpoint(spec.api_base, spec.api_key_env)
+    require_host_limits(source.limits)
     # A run that was made unconfined, perhaps by someone else, gives no leave to run its code so here.
     backend = choose_backend(spec, not (is_baseline(model) and is_baseline(job.arm.model)), notices)
     models, parser = dict(source.models), source.parser
     if not is_baseline(model) and (model not in models or spec.api_base):
-        settings = apart(settings_of, model=model, api_base=spec.api_base, official=source.official_root)
+        endpoint = spec.model_dump(include={"api_base", "api_key_env"})
+        settings = apart(settings_of, model=model, official=source.official_root, **endpoint)
         models[model] = ModelSettings.model_validate(settings)
     if parser == RULES and is_baseline(job.arm.model) and not is_baseline(model):
         parser = model
         notices.append(f"{model} also parses the report, since the rule-based parser reads only a baseline's.")
+    models = {name: settings for name, settings in models.items() if name in (model, parser, source.judge)}
+    if models:
+        own_data.require_named(recorded.folder, [job.instance.dataset])
     origin = DebugOrigin(
         run=recorded.folder.name,
         attempt=job.attempt,
@@ -116,7 +136,8 @@ def plan_fork(recorded: Recorded, turn: int | None, spec: RunSpec) -> tuple[RunF
         debug=origin,
         spec=spec.model_dump(mode="json", exclude_defaults=True),
         arms=[Arm(model, job.arm.paradigm, effort)],
-        models={name: settings for name, settings in models.items() if name in (model, parser, source.judge)},
+        models=models,
+        unnamed_datasets=own_data.unnamed_datasets(recorded.folder),
         parser=parser,
         sandbox=backend,
         rescores=[],
@@ -128,9 +149,9 @@ def plan_fork(recorded: Recorded, turn: int | None, spec: RunSpec) -> tuple[RunF
     return folder, notices
 
 
-def settings_of(model: str, api_base: str | None, official: str | None) -> dict[str, Any]:
+def settings_of(model: str, api_base: str | None, api_key_env: str | None, official: str | None) -> dict[str, Any]:
     config, _ = configuration(RunSpec(official=official).official)
-    return resolve_model(model, config, api_base).model_dump(mode="json")
+    return resolve_model(model, config, api_base, api_key_env).model_dump(mode="json")
 
 
 def _create(name: str | None, like: Manifest, instance: Instance, **changes: object) -> RunFolder:

@@ -23,6 +23,10 @@ class Recorded:
     def tries(self) -> list[TryFolder]:
         """The try in which the model last worked, and the later ones, which only checked a report."""
         tries = tries_of(self.folder, self.job.attempt)
+        if len(tries) > 1 and not self.folder.manifest.debug:
+            journal = self.folder.journal()
+            if self.job.attempt in journal.lost_retries:  # the try whose score stands is the one to look at
+                tries = tries[: journal.attempts[self.job.attempt].record.number]
         for index in reversed(range(len(tries))):
             if any(event["kind"] == "cell" or event.get("role") == "target" for event in tries[index].transcript()):
                 return tries[index:]

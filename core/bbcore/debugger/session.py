@@ -186,6 +186,7 @@ def fork(
     model: str | None = None,
     effort: str | None = None,
     api_base: str | None = None,
+    api_key_env: str | None = None,
     name: str | None = None,
     sandbox: str = "auto",
 ) -> Session:
@@ -197,6 +198,7 @@ def fork(
         "models": model or [],
         "efforts": effort or [],
         "api_base": api_base,
+        "api_key_env": api_key_env,
         "name": name,
         "sandbox": sandbox,
     }

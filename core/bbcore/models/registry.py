@@ -1,6 +1,7 @@
 """From a model's name to its settings, with every mistake found before a run starts."""
 
 import os
+from urllib.parse import urlsplit
 
 from bbcore import locations
 from bbcore.config import Config, ModelSettings
@@ -12,13 +13,16 @@ from bbcore.models.listing import listed_models, listing, missing_variables, pro
 _FULLY_LISTED = ("openai", "anthropic", "gemini", "deepseek", "mistral", "xai")
 
 
-def resolve_model(name: str, config: Config, api_base: str | None = None) -> ModelSettings:
-    """The settings of an alias or a litellm id. `api_base` replaces its endpoint."""
+def resolve_model(
+    name: str, config: Config, api_base: str | None = None, api_key_env: str | None = None
+) -> ModelSettings:
+    """The settings of an alias or a litellm id. `api_base` replaces its endpoint, and `api_key_env` is for that."""
+    require_endpoint(api_base, api_key_env)
     if name.startswith(PREFIX):
         raise unknown("model", name, BASELINES)
     settings = config.models.get(name) or ModelSettings(model=name)
     if api_base:
-        settings = settings.model_copy(update={"api_base": api_base})
+        settings = _at_endpoint(settings, api_base, api_key_env)
     provider = provider_of(settings.model)
     if provider is None and settings.api_base:
         settings = settings.model_copy(update={"model": f"openai/{settings.model}"})
@@ -26,6 +30,19 @@ def resolve_model(name: str, config: Config, api_base: str | None = None) -> Mod
         raise _unknown_model(settings.model, config)
     require_key(name, settings)
     return settings
+
+
+def require_endpoint(api_base: str | None, api_key_env: str | None) -> None:
+    if api_key_env and not api_base:
+        raise UsageError("--api-key-env names the key for --api-base. Give both, or use an alias in bbtui.yaml.")
+
+
+def _at_endpoint(settings: ModelSettings, api_base: str, api_key_env: str | None) -> ModelSettings:
+    """An alias's key is for the alias's own host."""
+    if api_key_env:
+        return settings.model_copy(update={"api_base": api_base, "api_key_env": api_key_env, "keyless": False})
+    same_host = urlsplit(api_base.lower())[:2] == urlsplit((settings.api_base or "").lower())[:2]
+    return settings.model_copy(update={"api_base": api_base} | ({} if same_host else {"api_key_env": None}))
 
 
 def missing_keys(settings: ModelSettings) -> list[str]:

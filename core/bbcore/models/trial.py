@@ -18,7 +18,7 @@ from bbcore.models.baselines import is_baseline
 from bbcore.models.client import Request
 from bbcore.models.efforts import obstacle
 from bbcore.models.litellm_client import LiteLLMClient
-from bbcore.models.registry import resolve_model
+from bbcore.models.registry import require_endpoint, resolve_model
 from bbcore.official.environment import with_authors_models
 from bbcore.records import Record
 
@@ -37,19 +37,22 @@ class _Order(Record):
     name: str
     config: Config
     api_base: str | None = None
+    api_key_env: str | None = None
     efforts: list[str]
     calls: list[str]
     """The efforts to make a call with."""
 
 
-def try_model(name: str, effort: str = OFF, api_base: str | None = None) -> Trial:
+def try_model(name: str, effort: str = OFF, api_base: str | None = None, api_key_env: str | None = None) -> Trial:
     """Send a model one short request. This blocks for some seconds, and costs a few tokens."""
     require_efforts([effort])
+    require_endpoint(api_base, api_key_env)
     if is_baseline(name):
         return Trial(True, "A baseline needs no key")
     load_dotenv()
     config, _ = with_authors_models(load_config())
-    return _in_a_child([_Order(name=name, config=config, api_base=api_base, efforts=[effort], calls=[effort])])[0]
+    endpoint = {"api_base": api_base, "api_key_env": api_key_env}
+    return _in_a_child([_Order(name=name, config=config, efforts=[effort], calls=[effort], **endpoint)])[0]
 
 
 def require_efforts_taken(models: dict[str, ModelSettings], efforts: Sequence[str], *, call: bool) -> None:
@@ -74,7 +77,7 @@ def _in_a_child(orders: list[_Order]) -> list[Trial]:
 async def _carry_out(order: _Order) -> Trial:
     """The worst of the order's trials."""
     try:
-        settings = resolve_model(order.name, order.config, order.api_base)
+        settings = resolve_model(order.name, order.config, order.api_base, order.api_key_env)
     except UsageError as error:
         return Trial(False, str(error))
     if why := obstacle(settings, order.efforts):

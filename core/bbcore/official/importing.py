@@ -20,7 +20,7 @@ from bbcore.official.result_file import Detail, Entry, ModelEntry, Results, endi
 from bbcore.official.tree import read_tree
 from bbcore.scoring.checking import SKIPPED, totals, unscored_checks
 from bbcore.scoring.official.values import check_value
-from bbcore.store.folder import RunFolder, new_run_folder, require_free_name
+from bbcore.store.folder import RunFolder, composed, new_run_folder, require_free_name
 from bbcore.store.formats import Arm, CheckResult, Manifest, State, Submission, TryRecord, TryResult, attempt_id
 from bbcore.suite.instance import Check, Instance
 from bbcore.suite.vocabulary import SUBSETS, subset_id
@@ -45,7 +45,7 @@ def import_results(path: Path, name: str, official: Path | None = None) -> tuple
         folder.save_state(State(status="stopped" if left else "finished", message=message))
     unjoined = [entry.instance_id for entry in results.instances if official and entry.instance_id not in cases]
     notices = [f"{len(unjoined)} instances, such as {unjoined[0]}, have no case in {official}."] if unjoined else []
-    return RunFolder(folder.path.with_name(name)), notices
+    return RunFolder(folder.path.with_name(composed(name))), notices
 
 
 def _manifest(results: Results, path: Path) -> Manifest:

@@ -4,7 +4,7 @@ import asyncio
 import shutil
 import time
 import traceback
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
 from typing import Any
 
@@ -13,6 +13,7 @@ from bbcore.files import derive_seed, shorten, valid_text
 from bbcore.models.baselines import BaselineClient, is_baseline
 from bbcore.models.client import Ask, Reply, Request, Role
 from bbcore.runner.calls import Caller
+from bbcore.runner.inputs import require_intact
 from bbcore.runner.job import Job
 from bbcore.runner.recorder import Recorder
 from bbcore.runner.services import Services
@@ -27,7 +28,8 @@ from bbcore.scoring.official.checking import parse_with_prompt
 from bbcore.scoring.parser import RULES, ParsedField, parse_with_model, parse_with_rules
 from bbcore.scoring.units.artifact import Artifacts
 from bbcore.space import is_full
-from bbcore.store.formats import CheckResult, Submission, TryResult
+from bbcore.store.formats import CheckResult, Submission, TryRecord, TryResult
+from bbcore.suite.brief import StoredFile
 from bbcore.tracing import Trail
 
 
@@ -76,8 +78,13 @@ class Try:
         If it raises on a full disk, it can be called again.
         """
         self.recorder.flush()
-        self._folder.recheck(self.job.recheck).save(result)
-        self._services.journal.append(result.record.model_dump_json())
+        record = result.record
+        if (pending := self._services.pending) and record.outcome:
+            pending.keep(result)
+            record = _for_its_tokens(record)
+        else:
+            self._folder.recheck(self.job.recheck).save(result)
+        self._services.journal.append(record.model_dump_json())
         self.recorder.close()
 
     async def _rescore(self) -> TryResult:
@@ -106,22 +113,29 @@ class Try:
     async def _solve(self) -> Submission:
         instance, model, services = self.job.instance, self.job.arm.model, self._services
         inputs = {file.name: file.path for file in instance.brief.inputs if file.path.is_file()}
-        for file in instance.brief.inputs:
-            if file.name not in inputs and not file.may_be_missing:
-                fix = "Put it back" if file.location else f"Run `bbtui tasks list --build --seed {self._manifest.seed}`"
-                raise Ended("missing_input", f"{file.path}. {fix}, and retry.")
+        await self._require_intact(instance.brief.inputs)
         client = BaselineClient(model, instance) if is_baseline(model) else services.clients[model]
         seed, limits = derive_seed(instance.seed, self.job.repeat), self._manifest.limits
         self.recorder.doing("starting the sandbox")
         async with services.sandbox_for(self.job.arm, inputs, seed, self._waiting) as sandbox:
             await sandbox.prove()  # first, so that a broken sandbox costs no tokens
             bench = Workbench(limits, Caller("target", model, client, self.recorder, services), sandbox)
-            report = await services.paradigms[self.job.arm.paradigm](instance.brief, bench)
+            try:
+                report = await services.paradigms[self.job.arm.paradigm](instance.brief, bench)
+            except Ended as ended:
+                if ended.policy.outcome == "failed":
+                    await self._require_intact(instance.brief.inputs)
+                raise
+            await self._require_intact(instance.brief.inputs)  # the data may have changed under the model
             if len(report) > limits.report_chars:
                 raise Ended("report_limit", f"{len(report):,} characters, where {limits.report_chars:,} are allowed")
             self.recorder.event("report", report)
             await sandbox.halt()
             return await services.brake.patiently(lambda: self._submit(report, sandbox))
+
+    async def _require_intact(self, files: Sequence[StoredFile]) -> None:
+        if files:
+            await asyncio.to_thread(require_intact, files, self._manifest.seed)
 
     def _waiting(self, why: str) -> None:
         if self._services.brake.stopping:
@@ -141,6 +155,7 @@ class Try:
     async def _assess(self, submission: Submission) -> TryResult:
         key, judge = self.job.instance.key, self._manifest.judge
         artifacts = Artifacts(self._folder.path, submission.left_behind, submission.workspace)
+        await self._require_intact([check.reference_file for check in key.checks if check.reference_file])
         fields = await self._parse(submission.report)
         self.recorder.doing("checking")
         ask_judge = self._helper("judge", judge) if judge else None
@@ -193,6 +208,12 @@ class Try:
         if self._first:
             record = record.model_copy(update=self._first.model_dump(include={"started", "seconds", "effort_sent"}))
         return TryResult(record=record, checks=checks)
+
+
+def _for_its_tokens(record: TryRecord) -> TryRecord:
+    """The journal's line for a result of a pending rescore."""
+    blank: dict[str, object] = {"outcome": None, "score": None, "paper_score": 0, "cause": None, "checks": ()}
+    return record.model_copy(update=blank | ({} if record.outcome == "error" else {"ending": "pending", "detail": ""}))
 
 
 @contextmanager

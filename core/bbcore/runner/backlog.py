@@ -10,7 +10,7 @@ from bbcore.runner.job import Job
 from bbcore.runner.services import Services
 from bbcore.store.folder import TryFolder
 from bbcore.store.formats import TryRecord
-from bbcore.store.journal import read_records
+from bbcore.store.journal import read_records, replaces
 from bbcore.store.lines import LineReader
 
 
@@ -18,7 +18,7 @@ class _Ended(NamedTuple):
     number: int
     outcome: Outcome
     scoring: int
-    rechecks: int
+    recheck: int
 
 
 class Backlog:
@@ -35,8 +35,10 @@ class Backlog:
         """Queued or in flight."""
         self._tries: dict[str, int] = {}
         self._ended: dict[str, _Ended] = {}
+        self._rechecks: dict[tuple[str, int], int] = {}
+        """By attempt and try, whether they count or not."""
         slots = list(services.manifest.slots())
-        jobs = (Job(instance, *slot) for instance in services.folder.instances() for slot in slots)
+        jobs = (Job(instance, *slot) for instance in services.planned.instances() for slot in slots)
         self._jobs = {job.attempt: job for job in jobs}
         for record in read_records(LineReader(services.folder.journal_path)):
             self._restore(record)
@@ -51,25 +53,15 @@ class Backlog:
             if attempt not in self._ended:
                 self.add_try(attempt)
 
-    def add_stale(self) -> None:
-        """The tries that a rescore has yet to reach. An error that left no report has nothing to score."""
-        for attempt, ended in self._ended.items():
-            if self._services.manifest.is_stale(self._jobs[attempt].instance.task, ended.scoring):
-                job = self._next_recheck(attempt)
-                if ended.outcome != "error" or self._services.folder.try_folder(attempt, job.number).submission():
-                    self._add(job)
-
     def put_back(self, job: Job) -> None:
         """For one that was cut off, or could not start."""
         self._open.discard(job.attempt)
-        if job.recheck:
-            self._add(self._next_recheck(job.attempt))
-        else:
-            self.add_try(job.attempt)
+        self.add_try(job.attempt)
 
     def add_ended(self, outcomes: Collection[str]) -> None:
         for attempt, ended in self._ended.items():
-            if ended.outcome in outcomes:
+            # Where a further try gave no score, the earlier one stands, and the retry is still owed.
+            if ended.outcome in outcomes or ("error" in outcomes and self._tries[attempt] > ended.number):
                 self.add_try(attempt)
 
     def add_try(self, attempt: str) -> None:
@@ -87,14 +79,22 @@ class Backlog:
         return self._queues[model].popleft()
 
     def note(self, record: TryRecord) -> None:
-        """Take in a line of the journal."""
+        """Take in a new result."""
+        self._note_line(record)
+
+    def queued_retries(self) -> list[str]:
+        return [job.attempt for queue in self._queues.values() for job in queue if job.attempt in self._ended]
+
+    def _note_line(self, record: TryRecord) -> None:
         if job := self._jobs.get(record.attempt):
             self._open.discard(job.attempt)
             self._tries[job.attempt] = max(record.number, self._tries.get(job.attempt, 0))
-            if record.outcome:
+            old = self._ended.get(job.attempt)
+            if record.outcome and (not old or replaces(record, old.number, old.recheck, old.outcome)):
                 self._ended[job.attempt] = _Ended(record.number, record.outcome, record.scoring, record.recheck)
-            elif record.recheck and job.attempt in self._ended:
-                self._ended[job.attempt] = self._ended[job.attempt]._replace(rechecks=record.recheck)
+            if record.recheck:
+                key = job.attempt, record.number
+                self._rechecks[key] = max(record.recheck, self._rechecks.get(key, 0))
 
     def unended(self) -> int:
         return len(self._jobs) - len(self._ended)
@@ -105,12 +105,12 @@ class Backlog:
             self._queues[job.arm.model].append(job)
 
     def _restore(self, record: TryRecord) -> None:
-        self.note(record)
+        self._note_line(record)
         self._services.brake.spending.add_record(record)
 
     def _next_recheck(self, attempt: str) -> Job:
-        ended = self._ended[attempt]
-        return replace(self._jobs[attempt], number=ended.number, recheck=ended.rechecks + 1)
+        number = self._ended[attempt].number
+        return replace(self._jobs[attempt], number=number, recheck=self._rechecks.get((attempt, number), 0) + 1)
 
     def _recover(self, job: Job) -> None:
         """Journal the tries that a killed runner left in their folders, so that no result and no token is lost."""
@@ -124,8 +124,8 @@ class Backlog:
         folder = self._services.folder.try_folder(job.attempt, job.number).recheck(job.recheck)
         if not folder.path.exists():
             return False
-        results = folder.results()
-        record = results[0].record if results else _interrupted(job, folder)
+        result = folder.own_result()
+        record = result.record if result else _interrupted(job, folder)
         self._services.journal.append(record.model_dump_json())
         self._restore(record)
         return True

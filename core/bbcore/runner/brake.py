@@ -11,6 +11,7 @@ from bbcore.endings import Ended
 from bbcore.runner.budget import Spending
 from bbcore.space import is_full, is_nearly_full
 from bbcore.store.folder import RunFolder
+from bbcore.store.formats import Manifest
 
 T = TypeVar("T")
 _DISK_SECONDS = 1
@@ -19,12 +20,12 @@ _DISK_SECONDS = 1
 class Brake:
     """The user pauses a run, and so does the runner when a budget is spent or a disk is full."""
 
-    def __init__(self, folder: RunFolder) -> None:
+    def __init__(self, folder: RunFolder, manifest: Manifest) -> None:
         self._name = folder.name
         self._disks = (folder.path, Path(tempfile.gettempdir()))
         self._disks_checked = 0.0
         self.allowance = folder.allowance()
-        self.spending = Spending(folder.manifest)
+        self.spending = Spending(manifest)
         self.is_on = False
         self.reason = ""
         """Empty if it was the user."""

@@ -6,27 +6,28 @@ import subprocess
 import sys
 import threading
 import time
-from collections.abc import Callable, Collection, Sequence
-from contextlib import closing
+from collections.abc import Callable, Collection, Iterator, Sequence
+from contextlib import closing, contextmanager, suppress
 from typing import Literal
 
 from bbcore import locations, userfiles
 from bbcore.config import environment_without_dotenv, load_dotenv
-from bbcore.errors import UsageError
+from bbcore.errors import UsageError, require_known
 from bbcore.models.registry import require_key
 from bbcore.paradigms.registry import load_paradigm
+from bbcore.runner import own_data
 from bbcore.runner.budget import require_prices
-from bbcore.runner.plan import Plan
+from bbcore.runner.commands import Line
+from bbcore.runner.plan import Plan, require_host_limits
 from bbcore.sandbox.backends import obstacle
 from bbcore.sandbox.cluster.link import require_cluster
-from bbcore.store import lock
+from bbcore.store import lock, recovery
 from bbcore.store.folder import RunFolder, create_run
 from bbcore.store.formats import Allowance, Manifest, State
 from bbcore.store.lines import LineReader, LineWriter
-from bbcore.suite.instance import Instance
+from bbcore.store.pending import PendingRescore
 
 Command = Literal["pause", "resume", "stop", "stop_now", "retry", "cancel", "adjust", "rescore"]
-_Line = dict[str, object]
 _ANSWER_SECONDS = 30
 
 
@@ -63,7 +64,11 @@ def cancel(folder: RunFolder, attempt: str) -> None:
 
 def adjust(folder: RunFolder, **changes: object) -> None:
     """Change keys of the run's `Allowance`, whether it is live or not."""
-    allowance = userfiles.validate(Allowance, folder.allowance().model_dump() | changes, "")
+    before = folder.allowance()
+    allowance = userfiles.validate(Allowance, before.model_dump() | changes, "")
+    if "datasets" in changes:
+        require_known("dataset", allowance.datasets, dict.fromkeys(one.dataset for one in folder.instances()))
+        allowance = allowance.model_copy(update={"datasets": sorted({*before.datasets, *allowance.datasets})})
     if allowance.budget:
         require_prices(folder.manifest.models)
     if "cluster" in changes:
@@ -80,29 +85,77 @@ def go_on(folder: RunFolder, *, retry: bool = False, failed: bool = False, attem
 
     With `retry`, also make again the named `attempts`, or else those that ended in an error or, with `failed`, failed.
     """
-    folder = RunFolder(folder.path)  # a rescore may have changed its manifest since it was opened
-    journal = folder.journal()
-    named = [_whole_id(attempt, journal.attempts, "that has ended") for attempt in attempts]
-    outcomes = [*(["error"] if retry and not named else []), *(["failed"] if failed else [])]
-    commands: list[_Line] = [{"command": "retry", "attempts": named, "outcomes": outcomes}] if retry else []
-    commands.append({"command": "resume"})
-    if folder.is_live():
-        _append(folder, commands)
-        return
-    records = (attempt.record for attempt in journal.attempts.values())
-    again = named or any(one.outcome in outcomes or folder.manifest.is_stale(one.task, one.scoring) for one in records)
-    if len(journal.attempts) == folder.manifest.planned and not again:
-        if folder.state().status != "finished":
-            folder.save_state(State(status="finished"))
-        return
-    _require_ready(folder)
-    if not launch(folder, commands):
-        _append(folder, commands)
+    while True:
+        folder = RunFolder(folder.path)  # a rescore may have changed its manifest since it was opened
+        progress = _repaired(folder)
+        named = [_whole_id(attempt, progress.journal.attempts, "that has ended") for attempt in attempts]
+        outcomes = [*(["error"] if retry and not named else []), *(["failed"] if failed else [])]
+        named += progress.state.retries_left
+        commands: list[Line] = [{"command": "retry", "attempts": named, "outcomes": outcomes}] * bool(named or outcomes)
+        commands.append({"command": "resume"})
+        done = _hand_over(folder, commands) if folder.is_live() else _start(folder, progress, commands)
+        if done:
+            return
 
 
-def start_rescoring(folder: RunFolder, manifest: Manifest, instances: list[Instance]) -> None:
-    if not launch(folder, [{"command": "rescore"}], lambda: folder.save_rescore(manifest, instances)):
+def _repaired(folder: RunFolder) -> recovery.Progress:
+    if not (progress := folder.progress()).needs_repair:
+        return progress
+    state = folder.state()
+    with suppress(UsageError), holding_the_lock(folder):  # a runner that was quicker has had it repaired
+        recovery.repair(folder, state)
+    return folder.progress()
+
+
+def _hand_over(folder: RunFolder, commands: list[Line]) -> bool:
+    """False if the runner left before it read them."""
+    load_dotenv(*folder.manifest.dotenv_folders)  # the runner reads it again, and a typo is best named here
+    folder.require_readable_allowance()
+    _append(folder, commands)
+    sent = commands_sent(folder)
+    await_answer(folder)
+    return bool(folder.manifest.debug) or folder.is_live() or folder.state().obeyed >= sent
+
+
+def _start(folder: RunFolder, progress: recovery.Progress, commands: list[Line]) -> bool:
+    """False if another runner was quicker."""
+    manifest, journal, pending = folder.manifest, progress.journal, PendingRescore(folder)
+    records = [attempt.record for attempt in journal.attempts.values()]
+    named, outcomes = commands[0].get("attempts"), commands[0].get("outcomes", ())
+    again = named or any(one.outcome in outcomes for one in records) or ("error" in outcomes and journal.lost_retries)
+    has_attempts = again or len(records) < manifest.planned
+    # A runner died while it made a rescore count, or one of the first release died in the middle of it.
+    is_mixed = any(one.outcome != "error" and manifest.is_stale(one.task, one.scoring) for one in records)
+    if not (has_attempts or is_mixed or pending.exists()):
+        if (state := folder.state()).status != "finished" or state.message:
+            folder.save_state(State(status="finished", journal_bytes=journal.offset))
+        return True
+    if has_attempts:
+        _require_ready(folder)
+    if is_mixed or pending.exists():
+        require_rescorable(folder, pending.planned.manifest if pending.exists() else manifest)
+
+    def prepare() -> None:
+        if is_mixed and not pending.exists():
+            pending.begin(manifest, folder.instances())
+
+    return launch(folder, commands if has_attempts else [], prepare)
+
+
+def start_rescoring(folder: RunFolder, prepare: Callable[[], None], *, accept: bool = False) -> None:
+    _repaired(folder)
+    if not launch(folder, [{"command": "rescore", "accept": accept}], prepare):
         raise _still_running(folder)
+
+
+@contextmanager
+def holding_the_lock(folder: RunFolder) -> Iterator[None]:
+    if (descriptor := lock.acquire(folder.lock_path)) is None:
+        raise _still_running(folder)
+    try:
+        yield
+    finally:
+        os.close(descriptor)
 
 
 def require_idle(folder: RunFolder) -> None:
@@ -114,9 +167,23 @@ def _still_running(folder: RunFolder) -> UsageError:
     return UsageError(f"Run {folder.name!r} is still running. Wait for its end, or: bbtui stop {folder.name}")
 
 
-def require_backend(folder: RunFolder) -> None:
-    if why := obstacle(folder.manifest.sandbox):
+def require_rescorable(folder: RunFolder, manifest: Manifest) -> None:
+    """`manifest` has the parser and the judge of the rescore."""
+    _require_usable(folder, manifest, [name for name in (manifest.parser, manifest.judge) if name in manifest.models])
+
+
+def _require_usable(folder: RunFolder, manifest: Manifest, models: Collection[str]) -> None:
+    """What every runner needs, which is to call these models."""
+    if why := obstacle(manifest.sandbox):
         raise UsageError(f"Run {folder.name!r} was confined and cannot go on here: {why}.")
+    require_host_limits(manifest.limits)
+    folder.require_readable_allowance()
+    instances = folder.instances()
+    if models:
+        own_data.require_named(folder, (one.dataset for one in instances))
+    load_dotenv(*manifest.dotenv_folders)
+    for name in models:
+        require_key(name, manifest.models[name])
 
 
 def _whole_id(start: str, among: Collection[str], which: str) -> str:
@@ -134,24 +201,20 @@ def _require_ready(folder: RunFolder) -> None:
         raise UsageError(
             f"Run {folder.name!r} was imported, so it cannot go on. Start one with: bbtui run --official DIR"
         )
-    folder.instances()
     for arm in folder.manifest.arms:
         load_paradigm(arm.paradigm, folder.manifest.agent_folders)
-    require_backend(folder)
+    _require_usable(folder, folder.manifest, folder.manifest.models)
     if cluster := folder.allowance().cluster:
         require_cluster(cluster)
-    load_dotenv(*folder.manifest.dotenv_folders)
-    for name, settings in folder.manifest.models.items():
-        require_key(name, settings)
 
 
-def _append(folder: RunFolder, commands: list[_Line]) -> None:
+def _append(folder: RunFolder, commands: list[Line]) -> None:
     with closing(LineWriter(folder.commands_path)) as lines:
         for command in commands:
             lines.append(json.dumps(command))
 
 
-def launch(folder: RunFolder, commands: list[_Line], prepare: Callable[[], None] = lambda: None) -> bool:
+def launch(folder: RunFolder, commands: list[Line], prepare: Callable[[], None] = lambda: None) -> bool:
     """Start a runner in a session of its own. False if there is one already. `prepare` runs under the lock."""
     # The lock is taken here and handed over, so the run is live from the moment that this returns.
     descriptor = lock.acquire(folder.lock_path)
@@ -161,8 +224,8 @@ def launch(folder: RunFolder, commands: list[_Line], prepare: Callable[[], None]
         # Not empty, so that the file has a block in which a command still fits once the disk is full.
         folder.commands_path.write_bytes(b"\n")
         _append(folder, commands)
-        folder.save_state(State(status="running", message="Starting."))
         prepare()
+        folder.save_state(State(status="running", message="Starting."))
         places = {"BBTUI_HOME": str(locations.home()), "BBTUI_DATA": str(locations.data())}
         os.write(descriptor, str(_spawn(folder, descriptor, environment_without_dotenv() | places)).encode())
     finally:

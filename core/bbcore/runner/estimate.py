@@ -8,13 +8,14 @@ from bbcore.models.baselines import is_baseline
 from bbcore.models.client import Usage
 from bbcore.models.listing import price_of
 from bbcore.paradigms.registry import BRAINAGENT
-from bbcore.runner.plan import arms_of, configuration, parser_and_judge
+from bbcore.runner.plan import ParserNeeded, arms_of, configuration, parser_and_judge
 from bbcore.runner.spec import RunSpec
 from bbcore.scoring.parser import RULES
 
 # Assumed, not measured: six turns under CodeAct, and fifteen with the tools' schemas under BrainAgent.
 _CODEACT, _BRAINAGENT = Usage(20_000, 2_500), Usage(90_000, 3_000)
 _PARSER, _JUDGE = Usage(1_200, 300), Usage(1_000, 150)
+_NOT_CHOSEN = "the parser"
 _REASONING = {"low": 2_000, "medium": 6_000, "high": 15_000, "xhigh": 30_000}
 
 
@@ -28,7 +29,10 @@ class Estimate(NamedTuple):
 def estimate_cost(spec: RunSpec, instances: int) -> Estimate:
     """From assumed token counts, so it gives the order of magnitude. A budget is what bounds the cost."""
     config, _ = configuration(spec.official)
-    parser, judge = parser_and_judge(spec, config, [model for model in spec.models if not is_baseline(model)], [])
+    try:
+        parser, judge = parser_and_judge(spec, config, [model for model in spec.models if not is_baseline(model)], [])
+    except ParserNeeded:
+        parser, judge = _NOT_CHOSEN, _NOT_CHOSEN
     read, written = Counter[str](), Counter[str]()
     for arm in arms_of(spec):
         target = _BRAINAGENT if arm.paradigm == BRAINAGENT else _CODEACT

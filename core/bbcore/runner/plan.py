@@ -14,28 +14,35 @@ from bbcore.errors import UsageError
 from bbcore.limits import Limits
 from bbcore.models.baselines import BASELINES, is_baseline
 from bbcore.models.efforts import must_reason
-from bbcore.models.registry import resolve_model
+from bbcore.models.registry import require_endpoint, resolve_model
 from bbcore.models.trial import require_efforts_taken
 from bbcore.official.environment import with_authors_models
 from bbcore.official.metrics import UNITS
-from bbcore.official.tree import project_root
+from bbcore.official.tree import IncompleteCases, project_root
 from bbcore.paradigms.registry import BRAINAGENT, CODEACT, load_paradigm
+from bbcore.recordings.cards import load_cards
+from bbcore.runner import own_data
 from bbcore.runner.budget import require_prices
+from bbcore.runner.inputs import split_by_empty_files, with_checksums
 from bbcore.runner.official_selection import select_cases
 from bbcore.runner.selection import select_instances, select_recordings, select_tasks
-from bbcore.runner.spec import RunSpec
+from bbcore.runner.spec import NO_JUDGE, RunSpec
+from bbcore.sandbox import host_limits
 from bbcore.sandbox.backends import Backend, best_backend, obstacle, why_unconfined
 from bbcore.sandbox.cluster.link import require_cluster
 from bbcore.sandbox.interpreters import ANALYSIS_PACKAGES, examine_python
 from bbcore.scoring.parser import RULES
-from bbcore.store.folder import require_free_name
+from bbcore.store.folder import composed, require_free_name
 from bbcore.store.formats import Arm, Manifest
 from bbcore.suite.builder import Progress
 from bbcore.suite.instance import Instance
 from bbcore.suite.vocabulary import DEMO_TASKS, SUBSETS
 
-NO_JUDGE = "none"
 _NO_MATCH = "Nothing passes all the filters. Drop one of --subset, --task, --dataset and --difficulty."
+
+
+class ParserNeeded(UsageError):
+    """The run has several real models, and no parser is named or configured."""
 
 
 @dataclass(frozen=True)
@@ -53,13 +60,15 @@ def configuration(official: Path | None = None) -> tuple[Config, str | None]:
 
 
 def plan_run(spec: RunSpec, on_progress: Progress | None = None, *, offline: bool = False) -> Plan:
-    """Unless `offline`, each effort other than `off` is tried with one tiny call to each model."""
+    """Unless `offline`, official data is read for its checksums, and each effort is tried with one tiny call."""
     config, default_model = configuration(spec.official)
     if default_model and not spec.models:
         spec = spec.model_copy(update={"models": [default_model]})
     # The quick checks come first: importing litellm and building instances each take seconds.
     if spec.name is not None:
         require_free_name(spec.name)
+    require_endpoint(spec.api_base, spec.api_key_env)
+    require_host_limits(limits := _limits(spec, config))
     own_agents = any(":" in name for name in spec.paradigms)
     agent_folders = list(dict.fromkeys(map(str, (Path.cwd(), locations.home())))) if own_agents else []
     for paradigm in spec.paradigms:
@@ -85,13 +94,20 @@ def plan_run(spec: RunSpec, on_progress: Progress | None = None, *, offline: boo
     if python and (absent := [name for name in ANALYSIS_PACKAGES if name not in sandbox_versions]):
         notices.append(f"{python} lacks {', '.join(absent)}, though the model is told that they are installed.")
     parser, judge = parser_and_judge(spec, config, real, notices)
-    models = _models(spec, config, [*real, parser, judge])
+    models = _models(spec, config, [*real, parser, judge], notices)
     if spec.budget:
         require_prices(models)
     _check_efforts(spec, {name: models[name] for name in real}, offline, notices)
-    instances = cases or select_instances(spec, on_progress)
+    instances = (
+        (cases if offline else with_checksums(cases, on_progress)) if cases else select_instances(spec, on_progress)
+    )
     if not instances:
         raise UsageError("No chosen task fits the chosen data. Drop --dataset, or see: bbtui tasks list")
+    unnamed = [] if cases or spec.datasets else own_data.private_among(load_cards())
+    if unnamed and models:
+        notices.append(
+            f"Your own recordings ({', '.join(unnamed)}) are left out. To use them, name them with --dataset."
+        )
     counts = Counter(instance.subset for instance in instances)
     manifest = Manifest(
         created=time.time(),
@@ -103,7 +119,7 @@ def plan_run(spec: RunSpec, on_progress: Progress | None = None, *, offline: boo
         models=models,
         parser=parser,
         judge=judge,
-        limits=_limits(spec, config),
+        limits=limits,
         concurrency=spec.concurrency or config.concurrency,
         budget=spec.budget,
         token_budget=spec.token_budget,
@@ -115,8 +131,14 @@ def plan_run(spec: RunSpec, on_progress: Progress | None = None, *, offline: boo
         agent_folders=agent_folders,
         versions=_versions(),
         sandbox_versions=sandbox_versions,
+        unnamed_datasets=[] if models else unnamed,
     )
-    return Plan(spec.name or free_name(time.strftime("%Y%m%d-%H%M%S")), manifest, instances, notices)
+    return Plan(composed(spec.name or free_name(time.strftime("%Y%m%d-%H%M%S"))), manifest, instances, notices)
+
+
+def require_host_limits(limits: Limits) -> None:
+    if why := host_limits.shortfall(limits):
+        raise UsageError(f"{why}.")
 
 
 def arms_of(spec: RunSpec) -> list[Arm]:
@@ -149,6 +171,10 @@ def _official_cases(spec: RunSpec, place: Path, notices: list[str]) -> list[Inst
     if scripted := [model for model in spec.models if is_baseline(model) and model != "baseline/silent"]:
         raise UsageError(f"Official cases have no solution or trap for {scripted[0]} to run. Choose another model.")
     cases, problems = select_cases(spec, place)
+    cases, empty = split_by_empty_files(cases)
+    if empty and not (spec.skip_incomplete and cases):
+        raise IncompleteCases(empty, len(cases))
+    problems += empty
     if not cases:
         raise UsageError(_NO_MATCH)
     notices += [*problems, "The run goes on without the incomplete cases."] if problems else []
@@ -184,6 +210,11 @@ def parser_and_judge(spec: RunSpec, config: Config, real: list[str], notices: li
     configured = config if real else Config()
     parser = spec.parser or configured.parser
     if parser is None:
+        if len(set(real)) > 1:
+            raise ParserNeeded(
+                "A run of several models needs a parser, which also judges, so that none scores its rivals by chance. "
+                "Give --parser MODEL, or set `parser` in bbtui.yaml."
+            )
         parser = real[0] if real else RULES
         if real:
             notices.append(f"{parser} also parses the reports. Choose another parser with --parser.")
@@ -198,13 +229,13 @@ def parser_and_judge(spec: RunSpec, config: Config, real: list[str], notices: li
     return parser, None if judge == NO_JUDGE else judge
 
 
-def _models(spec: RunSpec, config: Config, names: list[str | None]) -> dict[str, ModelSettings]:
-    in_spec = (*spec.models, spec.parser, spec.judge)
-    return {
-        name: resolve_model(name, config, spec.api_base if name in in_spec else None)
-        for name in dict.fromkeys(names)
-        if name is not None and name != RULES
-    }
+def _models(spec: RunSpec, config: Config, names: list[str | None], notices: list[str]) -> dict[str, ModelSettings]:
+    in_spec, models = (*spec.models, spec.parser, spec.judge), {}
+    for name in dict.fromkeys(name for name in names if name is not None and name != RULES):
+        models[name] = resolve_model(name, config, *((spec.api_base, spec.api_key_env) if name in in_spec else ()))
+        if name in config.models and (variable := config.models[name].api_key_env) and not models[name].api_key_env:
+            notices.append(f"{variable} is the key for another host, so --api-base gets none. See --api-key-env.")
+    return models
 
 
 def _limits(spec: RunSpec, config: Config) -> Limits:

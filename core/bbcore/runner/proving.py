@@ -9,11 +9,12 @@ from statistics import fmean
 
 from bbcore.files import shorten
 from bbcore.models.baselines import BASELINES
-from bbcore.runner.plan import NO_JUDGE, Plan, plan_run
+from bbcore.runner.commands import Commands
+from bbcore.runner.plan import Plan, plan_run
 from bbcore.runner.scheduler import Scheduler
 from bbcore.runner.selection import build_selection, select_instances, select_tasks
 from bbcore.runner.services import Services
-from bbcore.runner.spec import RunSpec
+from bbcore.runner.spec import NO_JUDGE, RunSpec
 from bbcore.scoring.guessing import best_constant_score
 from bbcore.scoring.parser import RULES
 from bbcore.store.folder import create_run
@@ -58,7 +59,7 @@ def prove_tasks(selection: RunSpec, on_progress: Progress | None = None) -> list
 def _run_to_the_end(plan: Plan) -> list[TryRecord]:
     async def run(services: Services) -> None:
         async with services:
-            await Scheduler(services).run()
+            await Scheduler(services, Commands(services.folder)).run()
 
     with tempfile.TemporaryDirectory(prefix="bbtui-") as scratch:
         folder = create_run(plan.name, plan.manifest, plan.instances, Path(scratch))

@@ -1,4 +1,4 @@
-"""Scoring a run's kept reports again: with another parser or judge, or the answer keys of mended tasks."""
+"""Scoring a run's kept reports again: with another parser or judge, or the answer keys of fixed tasks."""
 
 import time
 from collections import Counter
@@ -8,19 +8,22 @@ from pathlib import Path
 from bbcore import userfiles
 from bbcore.config import Config, ModelSettings
 from bbcore.errors import UsageError, require_known
-from bbcore.models.registry import require_key, resolve_model
+from bbcore.models.registry import require_endpoint, resolve_model
 from bbcore.runner import control
 from bbcore.runner.budget import require_prices
-from bbcore.runner.plan import NO_JUDGE, configuration, parser_and_judge
+from bbcore.runner.inputs import with_checksums
+from bbcore.runner.own_data import private_among
+from bbcore.runner.plan import configuration, parser_and_judge
 from bbcore.runner.selection import select_instances
-from bbcore.runner.spec import RunSpec
+from bbcore.runner.spec import NO_JUDGE, RunSpec
 from bbcore.scoring.parser import RULES
 from bbcore.store.folder import RunFolder
-from bbcore.store.formats import Manifest, Rescore
+from bbcore.store.formats import Manifest, Rescore, State
+from bbcore.store.pending import PendingRescore
 from bbcore.suite.builder import Progress
 from bbcore.suite.instance import Instance
 
-SETTINGS = ("parser", "judge", "api_base", "tasks", "task_folders", "official")
+SETTINGS = ("parser", "judge", "api_base", "api_key_env", "tasks", "task_folders", "official")
 
 
 def rescore(
@@ -33,20 +36,50 @@ def rescore(
         what = "a debug attempt" if manifest.debug else "imported, without its artifacts"
         raise UsageError(f"Run {folder.name!r} is {what}, so it cannot be rescored.")
     control.require_idle(folder)
-    control.require_backend(folder)
+    require_endpoint(asked.api_base, asked.api_key_env)
     instances = folder.instances()
     require_known("task", asked.tasks, dict.fromkeys(one.task for one in instances))
     changed = _with_helpers(manifest, asked, notices)
     if asked.tasks and (changed.parser, changed.judge) != (manifest.parser, manifest.judge):
         raise UsageError("One parser and one judge serve a whole run. Leave out --task, or --parser and --judge.")
+    control.require_rescorable(folder, changed)
     if folder.allowance().budget:
         require_prices(changed.models)
     if not keep_keys:
         instances = _with_todays_keys(instances, manifest, asked, on_progress, notices)
     step = Rescore(time=time.time(), earlier_parser=manifest.parser, earlier_judge=manifest.judge, tasks=asked.tasks)
     changed = changed.model_copy(update={"rescores": [*manifest.rescores, step]})
-    control.start_rescoring(folder, changed, instances)
+    pending = PendingRescore(folder)
+
+    def prepare() -> None:
+        if pending.is_like(changed, instances):
+            notices.append("This goes on with the same rescore, which was left unfinished.")
+            return
+        notices.extend(["An unfinished rescore with other settings is dropped."] * pending.exists())
+        pending.begin(changed, instances)
+
+    control.start_rescoring(folder, prepare)
     return notices
+
+
+def accept(folder: RunFolder) -> None:
+    """Make an unfinished rescore count. A report on which it failed becomes an error, which a retry takes."""
+    control.require_rescorable(folder, _unfinished(folder).planned.manifest)
+    control.start_rescoring(folder, lambda: None, accept=True)
+
+
+def discard(folder: RunFolder) -> None:
+    with control.holding_the_lock(folder):
+        _unfinished(folder).discard()
+        journal = folder.journal()
+        status = "finished" if len(journal.attempts) == folder.manifest.planned else "stopped"
+        folder.save_state(State(status=status, journal_bytes=journal.offset))
+
+
+def _unfinished(folder: RunFolder) -> PendingRescore:
+    if not (pending := PendingRescore(folder)).exists():
+        raise UsageError(f"Run {folder.name!r} has no unfinished rescore.")
+    return pending
 
 
 def _with_helpers(manifest: Manifest, asked: RunSpec, notices: list[str]) -> Manifest:
@@ -58,9 +91,9 @@ def _with_helpers(manifest: Manifest, asked: RunSpec, notices: list[str]) -> Man
     for name in filter(None, (parser if parser != RULES else None, judge)):
         named = name in (asked.parser, asked.judge)
         if name in manifest.models and not (named and (asked.api_base or name in config.models)):
-            require_key(name, helpers.setdefault(name, manifest.models[name]))
+            helpers[name] = manifest.models[name]
         else:
-            helpers[name] = resolve_model(name, config, asked.api_base)
+            helpers[name] = resolve_model(name, config, *((asked.api_base, asked.api_key_env) if named else ()))
         if name in targets and helpers[name] != manifest.models[name]:
             raise UsageError(
                 f"{name!r} is a target of this run, with other settings. Give these an alias of their own."
@@ -78,25 +111,30 @@ def _with_todays_keys(
         fresh = select_instances(_selection_of(chosen, manifest, asked), on_progress)
     except UsageError as error:
         raise UsageError(f"{error} To check against the answer keys that the run has, pass --keep-keys.") from error
+    if manifest.official_root:
+        with_data = {one.id for one in chosen if any(file.sha256 for file in one.brief.inputs)}
+        fresh = [one for one in fresh if one.id not in with_data] + with_checksums(
+            [one for one in fresh if one.id in with_data], on_progress
+        )
     by_id = {one.id: one for one in fresh}
     # A raised version gives a new id to the same question.
     by_brief = {(one.task, one.brief.model_dump_json()): one for one in fresh}
-    mended, lost = {}, Counter[str]()
+    changed, lost = {}, Counter[str]()
     for old in chosen:
         new = by_id.get(old.id) or by_brief.get((old.task, old.brief.model_dump_json()))
         if new is None or _data_of(new) != _data_of(old):
             lost[old.task] += 1
         elif (renewed := new.model_copy(update={"id": old.id, "brief": old.brief, "seed": old.seed})) != old:
-            mended[old.id] = renewed
-    if mended:
-        tasks = ", ".join(dict.fromkeys(one.task for one in mended.values()))
-        notices.append(f"The answer key has changed for {len(mended):,} of the instances, in: {tasks}.")
+            changed[old.id] = renewed
+    if changed:
+        tasks = ", ".join(dict.fromkeys(one.task for one in changed.values()))
+        notices.append(f"The answer key has changed for {len(changed):,} of the instances, in: {tasks}.")
     if lost:
         notices.append(
             f"The old answer key stays for {lost.total():,} of the instances, "
             f"whose question their task no longer asks: {', '.join(lost)}."
         )
-    return [mended.get(one.id, one) for one in instances]
+    return [changed.get(one.id, one) for one in instances]
 
 
 def _data_of(instance: Instance) -> list[tuple[str, str]]:
@@ -111,10 +149,13 @@ def _selection_of(instances: Sequence[Instance], manifest: Manifest, asked: RunS
     if manifest.official_root:
         values |= {"official": asked.official or manifest.official_root, "skip_incomplete": True}
     else:
+        datasets = sorted({one.dataset for one in instances})
+        # Named here, a dataset brings the recordings of the user's own that the run left out, and those take turns too.
+        has_more = not (manifest.spec.get("datasets") or manifest.unnamed_datasets) and private_among(datasets)
         values |= {
             "task_folders": asked.task_folders or manifest.task_folders,
-            "datasets": sorted({one.dataset for one in instances}),
-            "per_task": max(tasks.values()),
+            "datasets": datasets,
+            "per_task": None if has_more else max(tasks.values()),
             "sandbox": manifest.sandbox,
         }
     return userfiles.validate(RunSpec, values, "The run")

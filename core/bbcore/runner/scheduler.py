@@ -4,29 +4,27 @@ import asyncio
 import sys
 import time
 from collections import Counter
-from collections.abc import Collection
 from typing import Any
 
 from bbcore.endings import ENDINGS
 from bbcore.runner.attempt import Try
 from bbcore.runner.backlog import Backlog
+from bbcore.runner.commands import Commands
 from bbcore.runner.services import Services
 from bbcore.space import is_full
 from bbcore.store.formats import State, TryResult
-from bbcore.store.lines import LineReader
 
 TICK_SECONDS = 0.1
 STATE_SECONDS = 0.25
 
 
 class Scheduler:
-    def __init__(self, services: Services) -> None:
+    def __init__(self, services: Services, commands: Commands, backlog: Backlog | None = None) -> None:
         self._services = services
         self._manifest = services.manifest
         self._brake = services.brake
-        self._backlog = Backlog(services)
-        self._commands = LineReader(services.folder.commands_path)
-        self._obeyed = 0
+        self._backlog = Backlog(services) if backlog is None else backlog
+        self._commands = commands
         self._lost_tries: Counter[str] = Counter()
         self._in_flight: dict[asyncio.Task[TryResult], Try] = {}
         self._published = State()
@@ -34,13 +32,14 @@ class Scheduler:
 
     async def run(self) -> State:
         """Work until nothing more can be done, and give the run's last state."""
+        self._read_commands()
+        self._backlog.add_unended()
+        if self._manifest.models and "litellm" not in sys.modules:  # the two long imports then overlap
+            self._preloading = asyncio.create_task(self._services.preload())
+        return await self._work_through()
+
+    async def _work_through(self) -> State:
         connecting = asyncio.create_task(asyncio.to_thread(self._services.connect))
-        # A runner that was started for a rescore calls no target.
-        if "rescore" not in self._read_commands():
-            self._backlog.add_unended()
-            if self._manifest.models and "litellm" not in sys.modules:  # the two long imports then overlap
-                self._preloading = asyncio.create_task(self._services.preload())
-        self._backlog.add_stale()
         while True:
             self._read_commands()
             self._brake.check_disks()
@@ -55,14 +54,12 @@ class Scheduler:
             self._publish(starting=not connecting.done())
             await self._save_ended_tries()
 
-    def _read_commands(self) -> list[object]:
-        lines = list(self._commands.new_objects())
-        for line in lines:
+    def _read_commands(self) -> None:
+        for line in self._commands.take():
             self.obey(**line)
-        self._obeyed += len(lines)
-        return [line.get("command") for line in lines]
 
-    def obey(self, command: str = "", attempts: Collection[str] = (), outcomes: Collection[str] = (), **_: Any) -> None:
+    def obey(self, command: str = "", **details: Any) -> None:
+        attempts, outcomes = details.get("attempts", ()), details.get("outcomes", ())
         if command == "pause" and not self._brake.stopping:
             self._brake.apply()
         elif command == "retry":
@@ -137,28 +134,31 @@ class Scheduler:
 
     def _publish(self, starting: bool) -> None:
         status = "paused" if self._brake.is_on and not self._brake.stopping else "running"
-        is_news = (status, self._obeyed) != (self._published.status, self._published.obeyed)
+        is_news = (status, self._commands.taken) != (self._published.status, self._published.obeyed)
         if not is_news and time.monotonic() - self._published_at < STATE_SECONDS:
             return
         if self._brake.stopping:
             message = "Stopping once the attempts in flight have ended."
         else:
             loading = "Loading litellm." if starting and self._manifest.models else ""
-            message = self._brake.reason or loading or self._held_message()
+            message = self._brake.reason or loading or self._held_message() or self._progress_message()
         state = State(
             status=status,
             message=message,
             needs_user=status == "paused" and bool(self._brake.reason),
-            obeyed=self._obeyed,
+            obeyed=self._commands.taken,
             in_flight=[running.recorder.activity for running in self._in_flight.values()],
         )
         if state != self._published:
             self._services.folder.save_state(state)
         self._published, self._published_at = state, time.monotonic()
 
+    def _progress_message(self) -> str:
+        return ""
+
     def _held_message(self) -> str:
         held = [f"{model} is on hold. {reason.rstrip('.')}." for model, reason in self._services.held.items()]
-        return " ".join([*held, f"Mend that, then: bbtui retry {self._services.folder.name}"]) if held else ""
+        return " ".join([*held, f"Fix that, then: bbtui retry {self._services.folder.name}"]) if held else ""
 
     def _last_state(self) -> State:
         left = self._backlog.unended() or len(self._backlog)
@@ -166,4 +166,6 @@ class Scheduler:
         go_on = f"Go on with: bbtui resume {self._services.folder.name}" if left else ""
         message = go_on if by_user else self._held_message() or go_on
         status = "stopped" if left else "finished"
-        return State(status=status, message=message, stopped_by_user=by_user, obeyed=self._obeyed)
+        return State(
+            status=status, message=message, stopped_by_user=by_user, retries_left=self._backlog.queued_retries()
+        )

@@ -6,6 +6,7 @@ from bbcore.errors import UsageError, require_known
 from bbcore.recordings.cards import load_cards
 from bbcore.recordings.holdings import Recording, recordings_at_hand
 from bbcore.runner.official_selection import select_cases
+from bbcore.runner.own_data import calls_a_model, without_private
 from bbcore.runner.spec import RunSpec
 from bbcore.sandbox.backends import best_backend
 from bbcore.suite.builder import Builder, Progress, estimate
@@ -38,6 +39,8 @@ def select_recordings(spec: RunSpec) -> list[Recording]:
             at_hand = recordings_at_hand(name, card, spec.seed)
             if spec.datasets and not at_hand:
                 raise UsageError(f"--dataset {name}: it is not here yet. Get it with: bbtui data fetch {name}")
+            if not spec.datasets and calls_a_model(spec):
+                at_hand = without_private(at_hand)
             for recording in at_hand:  # a file that was both fetched and added counts once
                 recordings.setdefault(recording.content, recording)
     return list(recordings.values())

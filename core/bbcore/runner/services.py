@@ -1,7 +1,6 @@
 """What all the attempts of a run share."""
 
 import asyncio
-import contextlib
 import gc
 from collections import defaultdict
 from collections.abc import Callable, Mapping
@@ -26,12 +25,15 @@ from bbcore.sandbox.session import Sandbox
 from bbcore.store.folder import RunFolder
 from bbcore.store.formats import Arm
 from bbcore.store.lines import LineWriter
+from bbcore.store.pending import PendingRescore
 
 
 class Services:
-    def __init__(self, folder: RunFolder) -> None:
-        manifest = self.manifest = folder.manifest
-        self.folder = folder
+    def __init__(self, folder: RunFolder, pending: PendingRescore | None = None) -> None:
+        """With `pending`, they serve that rescore, which needs no paradigm, target or cluster."""
+        self.folder, self.pending = folder, pending
+        self.planned = pending.planned if pending else folder
+        manifest = self.manifest = self.planned.manifest
         self.journal = LineWriter(folder.journal_path, durable=True)
         self.feed = LineWriter(folder.events_path)
         self.trusted = ForkServer(trusted_profile(), manifest.sandbox)
@@ -40,7 +42,7 @@ class Services:
             private += [Path(manifest.official_root, name) for name in ("benchmarks", "data", "runs", ".env")]
         self._private = private
         cluster = folder.allowance().cluster
-        self._cluster = Cluster(cluster, manifest.sandbox) if cluster else None
+        self._cluster = Cluster(cluster, manifest.sandbox) if cluster and not pending else None
         self._code = ForkServer(code_profile(private, manifest.python), manifest.sandbox)
         self._tools = ForkServer(tools_profile(private), manifest.sandbox)
         self.toolbox: list[Json] = []
@@ -48,7 +50,7 @@ class Services:
         self.paradigms: dict[str, Paradigm] = {}
         self.clients: dict[str, ModelClient] = {}
         self.cores = Cores()
-        self.brake = Brake(folder)
+        self.brake = Brake(folder, manifest)
         self.throttles: dict[str, Throttle] = defaultdict(Throttle)
         self.held: dict[str, str] = {}
         """Models that cannot be used until the user mends something, each with the reason."""
@@ -66,19 +68,20 @@ class Services:
     def connect(self) -> None:
         """Make the model clients and load the paradigms. The imports take seconds, so this is run in a thread."""
         load_dotenv(*self.manifest.dotenv_folders)
-        self.paradigms = {
-            a.paradigm: load_paradigm(a.paradigm, self.manifest.agent_folders) for a in self.manifest.arms
-        }
+        arms = [] if self.pending else self.manifest.arms
+        self.paradigms = {arm.paradigm: load_paradigm(arm.paradigm, self.manifest.agent_folders) for arm in arms}
         self.clients = {name: LiteLLMClient(settings) for name, settings in self.manifest.models.items()}
         if self.clients:
             gc.freeze()  # or each full collection would stall the run to walk through litellm
 
     def lift_holds(self) -> None:
-        """The user has mended something, perhaps a key in `.env`."""
-        if self.held:
+        """The user has fixed something, perhaps a key in `.env`. The keys that work are never dropped."""
+        try:
+            load_dotenv(*self.manifest.dotenv_folders, keep_keys=True)
+        except UsageError as error:
+            self.held = dict.fromkeys(self.held, str(error))
+        else:
             self.held.clear()
-            with contextlib.suppress(UsageError):  # the next request then puts the model on hold again
-                load_dotenv(*self.manifest.dotenv_folders)
 
     async def preload(self) -> None:
         """Have the fork servers import their libraries ahead of the first cell."""

@@ -6,10 +6,12 @@ from typing import Annotated, Any, Literal
 from pydantic import BeforeValidator, PositiveFloat, PositiveInt
 
 from bbcore import userfiles
-from bbcore.config import OFF, Effort, Endpoint
+from bbcore.config import OFF, Effort, Endpoint, VariableName
 from bbcore.files import user_path
 from bbcore.limits import Limits
 from bbcore.userfiles import Settings
+
+NO_JUDGE = "none"
 
 
 def _listed(value: Any) -> Any:
@@ -40,6 +42,7 @@ class RunSpec(Settings):
     parser: str | None = None
     judge: str | None = None
     api_base: Endpoint | None = None
+    api_key_env: VariableName | None = None
     concurrency: PositiveInt | None = None
     budget: PositiveFloat | None = None
     token_budget: PositiveInt | None = None

@@ -17,7 +17,7 @@ from typing import Self
 from bbcore import locations
 from bbcore.endings import Ended
 from bbcore.files import shorten
-from bbcore.sandbox import worker
+from bbcore.sandbox import host_limits, worker
 from bbcore.sandbox.backends import Backend, bubblewrap_command
 from bbcore.sandbox.profiles import SYSTEM_READABLE, Profile
 from bbcore.sandbox.syscalls import compiled_filter
@@ -128,6 +128,7 @@ class ForkServer:
         await asyncio.shield(self._starting)
 
     async def _start(self) -> None:
+        host_limits.raise_soft_limits()
         scratch = self._scratch = Path(tempfile.mkdtemp(prefix="bbtui-")).resolve()
         ours, theirs = socket.socketpair()
         with theirs, tempfile.TemporaryFile() as log:

@@ -14,7 +14,7 @@ from typing import Any, Literal, Self
 from bbcore.endings import Ended
 from bbcore.files import valid_text
 from bbcore.limits import Limits
-from bbcore.sandbox import machine
+from bbcore.sandbox import host_limits, machine
 from bbcore.sandbox.artifacts import copy_artifacts
 from bbcore.sandbox.output import Output
 from bbcore.sandbox.server import Fork, ForkServer, last_line
@@ -86,6 +86,8 @@ class Sandbox:
 
     async def prove(self) -> None:
         """Raise if the server's sessions cannot confine themselves. That is tried once, and without the libraries."""
+        if why := host_limits.shortfall(self._limits):
+            raise Ended("host_limit", why)
         if not self._server.is_proved:
             await self.start(bare=True)
             await self.halt()
@@ -180,6 +182,8 @@ class Sandbox:
             code = 128 - code
         if code == -signal.SIGKILL and not by_us and machine.out_of_memory_kills() > self._kills_before:
             raise Ended("out_of_memory", "lower --concurrency or limits.memory_mb")
+        if code == -signal.SIGXCPU:  # we set no such limit, and threads can use up the machine's within the run's
+            raise Ended("host_limit", "a cell used all the CPU time that `ulimit -t` allows. Raise it")
         return f"ended with exit code {code}" if code >= 0 else f"ended by a signal ({signal.strsignal(-code)})"
 
     async def _exchange(

@@ -29,22 +29,35 @@ def list_runs() -> list[dict[str, Any]]:
 
 def _summary(folder: RunFolder, entry: dict[str, Any] | None) -> dict[str, Any]:
     manifest, state = folder.manifest, folder.state()
-    stamp = [manifest.created, size_of(folder.journal_path)]
+    stamp = [manifest.created, size_of(folder.journal_path), _modified(folder), state.status]
     if not entry or entry.get("stamp") != stamp:
-        entry = {"run": folder.name, "stamp": stamp, **_sums(folder, entry)}
-        # A folder that cannot be written is still listed.
-        with contextlib.suppress(OSError, ValueError), open_table(locations.runs() / "catalogue.json", "runs") as table:
-            table.upsert(entry, Query().run == folder.name)
+        entry = {
+            "run": folder.name,
+            "stamp": stamp,
+            **_sums(folder, entry if state.status in ("running", "paused") else None),
+        }
+        if "message" not in entry:  # a damaged run is read again each time
+            _cache(entry)
     return {
         "run": folder.name,
-        "status": state.status,
-        "message": state.message,
+        "status": entry.get("status") or state.status,
+        "message": entry.get("message") or state.message,
         "created": manifest.created,
         "models": list(dict.fromkeys(arm.model for arm in manifest.arms)),
         "planned": manifest.planned,
         "debug": manifest.debug is not None,
         **entry["sums"],
     }
+
+
+def _cache(entry: dict[str, Any]) -> None:
+    # A folder that cannot be written is still listed.
+    with contextlib.suppress(OSError, ValueError), open_table(locations.runs() / "catalogue.json", "runs") as table:
+        table.upsert(entry, Query().run == entry["run"])
+
+
+def _modified(folder: RunFolder) -> int:
+    return folder.journal_path.stat().st_mtime_ns if folder.journal_path.exists() else 0
 
 
 def _sums(folder: RunFolder, earlier: dict[str, Any] | None) -> dict[str, Any]:
@@ -58,8 +71,10 @@ def _sums(folder: RunFolder, earlier: dict[str, Any] | None) -> dict[str, Any]:
             ended = sums["ended"] + sum(record.outcome is not None for record in new)
             errors = sums["errors"] + sum(record.outcome == "error" for record in new)
             return _entry(reader.offset, ended, errors, usage)
-    journal = folder.journal()
-    return _entry(journal.offset, len(journal.attempts), len(journal.errors), total(journal.usage))
+    progress = folder.progress()
+    journal = progress.journal
+    entry = _entry(journal.offset, len(journal.attempts), len(journal.errors), total(journal.usage))
+    return entry | (progress.state.model_dump(include={"status", "message"}) if progress.problem else {})
 
 
 def _entry(offset: int, ended: int, errors: int, usage: Usage) -> dict[str, Any]:

@@ -2,8 +2,8 @@
 
 import itertools
 import json
-import re
 import shutil
+import unicodedata
 import uuid
 from collections.abc import Iterable, Iterator
 from contextlib import contextmanager
@@ -23,13 +23,14 @@ from bbcore.store import lock
 from bbcore.store.formats import FORMAT_VERSION, Allowance, Manifest, Mark, State, Submission, TryRecord, TryResult
 from bbcore.store.journal import Journal
 from bbcore.store.lines import LineReader
+from bbcore.store.recovery import Progress
 from bbcore.suite.instance import Instance
 
 R = TypeVar("R", bound=Record)
 _MANIFEST = "run.json"
 
 
-def _read(kind: type[R], path: Path) -> R | None:
+def read_record(kind: type[R], path: Path) -> R | None:
     try:
         return kind.model_validate_json(path.read_bytes())
     except (FileNotFoundError, ValidationError):
@@ -57,15 +58,18 @@ class TryFolder:
         return list(LineReader(self.transcript_path).new_objects())
 
     def submission(self) -> Submission | None:
-        return _read(Submission, self.path / "report.json")
+        return read_record(Submission, self.path / "report.json")
 
     def result(self) -> TryResult | None:
         """The latest, if the try was rescored."""
         return next(reversed(self.results()), None)
 
+    def own_result(self) -> TryResult | None:
+        return read_record(TryResult, self.result_path)
+
     def results(self) -> list[TryResult]:
         """The first result, and that of each rescore that ended."""
-        first = _read(TryResult, self.result_path)
+        first = self.own_result()
         rechecks = itertools.takewhile(lambda folder: folder.path.exists(), map(self.recheck, itertools.count(1)))
         later = (result for folder in rechecks if (result := folder.result()) and result.record.outcome)
         return [first, *later] if first else list(later)
@@ -89,6 +93,10 @@ class RunFolder:
         self.commands_path = self.path / "commands.jsonl"
         self.lock_path = self.path / "runner.lock"
         self.log_path = self.path / "runner.log"
+        self._last_read: tuple[State, str] | None = None
+
+    def read_manifest(self) -> None:
+        self.manifest = _read_manifest(self.path / _MANIFEST)
 
     def instances(self) -> list[Instance]:
         path = self.path / "instances.jsonl"
@@ -110,9 +118,20 @@ class RunFolder:
             return None
 
     def journal(self) -> Journal:
-        journal = Journal(self.journal_path)
-        journal.refresh()
-        return journal
+        return self.progress().journal
+
+    def progress(self) -> Progress:
+        progress = Progress(self)
+        progress.refresh()
+        self._last_read = progress.state, progress.problem
+        return progress
+
+    def as_last_read(self) -> tuple[State, str]:
+        """The state and the journal's problem as they were read last, so that a large journal is read once."""
+        if self._last_read is None:
+            progress = self.progress()
+            return progress.state, progress.problem
+        return self._last_read
 
     def try_folder(self, attempt: str, number: int) -> TryFolder:
         return TryFolder(self.path / "attempts" / attempt / f"try-{number}")
@@ -127,7 +146,12 @@ class RunFolder:
 
     def allowance(self) -> Allowance:
         first = self.manifest.model_dump(include=set(Allowance.model_fields))
-        return _read(Allowance, self.path / "allowance.json") or Allowance(**first)
+        return read_record(Allowance, self.path / "allowance.json") or Allowance(**first)
+
+    def require_readable_allowance(self) -> None:
+        """Or a lowered budget would go back to the first one unnoticed."""
+        if (path := self.path / "allowance.json").exists() and not read_record(Allowance, path):
+            raise UsageError(f"{path} is damaged. Set the budgets again with: bbtui adjust {self.name} --budget N")
 
     def save_allowance(self, allowance: Allowance) -> None:
         write_atomically(self.path / "allowance.json", allowance.model_dump_json(), durable=True)
@@ -161,7 +185,7 @@ class RunFolder:
     def state(self) -> State:
         """The runner's last word, corrected by the lock."""
         was_live = self.is_live()
-        state = _read(State, self.path / "state.json") or State(status="interrupted")
+        state = read_record(State, self.path / "state.json") or State(status="interrupted")
         active = state.status in ("running", "paused")
         if was_live and not active:
             return State(status="running")  # the runner is just starting or just leaving
@@ -187,6 +211,17 @@ def _write_instances(folder: Path, instances: Iterable[Instance]) -> None:
     write_atomically(folder / "instances.jsonl", lines, durable=True)
 
 
+def write_run(folder: Path, manifest: Manifest, instances: Iterable[Instance]) -> None:
+    """The manifest comes last, since it is what makes the folder a run's."""
+    _write_instances(folder, instances)
+    write_atomically(folder / _MANIFEST, manifest.model_dump_json(indent=2), durable=True)
+
+
+def composed(name: str) -> str:
+    """macOS and some keyboards write an accent as a character of its own."""
+    return unicodedata.normalize("NFC", name)
+
+
 def run_names() -> list[str]:
     return sorted(path.parent.name for path in locations.runs().glob(f"[!.]*/{_MANIFEST}"))
 
@@ -196,13 +231,26 @@ def find_run(name: str | Path) -> RunFolder:
     for path in (locations.runs() / name, Path(name)):
         if (path / _MANIFEST).is_file():
             return RunFolder(path.resolve() if path.name in ("", "..") else path)
+    if stored := _stored_as(str(name)):
+        return RunFolder(locations.runs() / stored)
     raise unknown("run", str(name), run_names(), f"`bbtui runs` lists those in {locations.runs()}.")
 
 
+def _stored_as(name: str) -> str | None:
+    return next((stored for stored in run_names() if composed(stored) == composed(name)), None)
+
+
+def _is_valid_name(name: str) -> bool:
+    """Scripts such as Devanagari and Thai write vowels as combining marks, which are no letters to Unicode."""
+    if not (0 < len(name) <= 80 and (name[0].isalnum() or name[0] == "_")) or name.endswith((" ", ".json", ".lock")):
+        return False
+    return all(one.isalnum() or one in "_.+ -" or unicodedata.category(one).startswith("M") for one in name)
+
+
 def require_free_name(name: str) -> None:
-    if not re.fullmatch(r"\w[\w.+ -]{0,79}", name) or name.endswith((" ", ".json", ".lock")):
+    if not _is_valid_name(name := composed(name)):
         raise UsageError(f"--name {name!r}: use up to 80 letters, digits, dots, dashes and underscores.")
-    if (locations.runs() / name).exists():
+    if (locations.runs() / name).exists() or (not name.isascii() and _stored_as(name)):
         raise UsageError(f"A run named {name!r} exists. Choose another --name, or go on with: bbtui resume {name}")
 
 
@@ -215,7 +263,7 @@ def new_run_folder(name: str, manifest: Manifest, parent: Path | None = None) ->
     try:
         write_atomically(partial / _MANIFEST, manifest.model_dump_json(indent=2), durable=True)
         yield RunFolder(partial)
-        partial.rename(parent / name)
+        partial.rename(parent / composed(name))
     except OSError as error:
         require_free_name(name)
         raise UsageError(f"Cannot write to {parent}: {error.strerror}. Set BBTUI_HOME elsewhere.") from error
@@ -226,4 +274,4 @@ def new_run_folder(name: str, manifest: Manifest, parent: Path | None = None) ->
 def create_run(name: str, manifest: Manifest, instances: Iterable[Instance], parent: Path | None = None) -> RunFolder:
     with new_run_folder(name, manifest, parent) as folder:
         _write_instances(folder.path, instances)
-    return RunFolder(folder.path.with_name(name))
+    return RunFolder(folder.path.with_name(composed(name)))

@@ -83,6 +83,8 @@ class Manifest(Record):
     versions: dict[str, str]
     sandbox_versions: dict[str, str] = {}
     rescores: list[Rescore] = []
+    unnamed_datasets: list[str] | None = None
+    """The user's own datasets that joined without being named. None in a run of the first release."""
 
     @property
     def planned(self) -> int:
@@ -110,6 +112,8 @@ class Allowance(Record):
     token_budget: PositiveInt | None = None
     cluster: str | None = None
     """Read when a runner starts."""
+    datasets: list[str] = []
+    """Those of the manifest's `unnamed_datasets` that the user has named since."""
 
 
 class Mark(NamedTuple):
@@ -153,7 +157,7 @@ class TryRecord(Record):
     repeat: int
     ending: str
     outcome: Outcome | None
-    """None for a try that was interrupted. It is on record for its tokens."""
+    """None for a try that was interrupted, or a rescore that is pending. It is on record for its tokens."""
     score: float | None = None
     paper_score: float = 0
     skipped: int = 0
@@ -247,3 +251,9 @@ class State(Record):
     obeyed: int = 0
     """How many commands this runner has taken in."""
     in_flight: list[Activity] = []
+    left_undone: bool = False
+    """The runner could not do what it was asked to, for the reason in `message`, though the run may be finished."""
+    retries_left: list[str] = []
+    """The attempts that a retry asked for and the runner did not get to."""
+    journal_bytes: int = 0
+    """The journal's size when the runner left. A smaller one has lost lines."""

@@ -1,6 +1,6 @@
 """Reading the journal into one entry for each attempt."""
 
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from dataclasses import dataclass
 from pathlib import Path
 
@@ -16,21 +16,36 @@ _ALL_KEYS = set(TryRecord.model_fields)
 @dataclass(frozen=True, slots=True)
 class Attempt:
     record: TryRecord
-    """Its latest try that ended."""
+    """The try that counts."""
     usage: dict[Role, Usage]
     """Summed over all its tries."""
+    retried: bool = False
+    """It replaced an earlier try that had a score."""
 
 
-def read_records(reader: LineReader) -> Iterator[TryRecord]:
+def read_records(reader: LineReader, unreadable: list[int] | None = None) -> Iterator[TryRecord]:
+    """The numbers of the lines that hold no record are added to `unreadable`."""
     validate = TryRecord.__pydantic_validator__.validate_json  # model_validate_json adds a fifth
     for line in reader.new_lines():
         try:
             record = validate(line)
         except ValidationError:
-            continue  # torn by a crash; the next runner restores it from the try's folder
+            if unreadable is not None and line.strip():
+                unreadable.append(reader.lines_read)
+            continue
         # pydantic gives each record a set of the keys that it came with, which is half of a large journal's memory.
         object.__setattr__(record, "__pydantic_fields_set__", _ALL_KEYS)
         yield record
+
+
+def replaces(new: TryRecord, number: int, recheck: int, outcome: str | None) -> bool:
+    """Whether `new` counts in place of this try. The latest with a score counts, or else the latest error.
+
+    It goes by the numbers, since a restored line can come after a later one.
+    """
+    if new.number == number:
+        return new.recheck >= recheck
+    return (new.outcome != "error", new.number) > (outcome != "error", number)
 
 
 class Journal:
@@ -38,19 +53,26 @@ class Journal:
         self._reader = LineReader(path)
         self._spent: dict[str, dict[Role, Usage]] = {}
         """Only for attempts with more than one record."""
+        self._restored: set[tuple[str, int, int, bool]] = set()
         self.attempts: dict[str, Attempt] = {}
         """The attempts that have ended, by id."""
         self.last_try: dict[str, TryRecord] = {}
         """Each attempt's last try on record, interrupted ones included."""
         self.usage: dict[Role, Usage] = {}
+        self.unreadable: list[int] = []
+        """The numbers of the lines that hold no record."""
+        self._highest_try: dict[str, TryRecord] = {}
+        """Only for attempts that were tried again."""
 
     def refresh(self) -> list[TryRecord]:
         """Take in the lines that are new, and give them."""
-        records = list(read_records(self._reader))
-        for record in records:
-            self._add(record)
-        self.usage = add_by_role([self.usage, *(record.usage for record in records)])
-        return records
+        return self._take(read_records(self._reader, self.unreadable))
+
+    def restore(self, records: Iterable[TryRecord]) -> list[TryRecord]:
+        """Take in records that the file has lost, and give those that are new. Each counts once if it comes back."""
+        new = self._take(records)
+        self._restored.update(map(_identity, new))
+        return new
 
     @property
     def offset(self) -> int:
@@ -58,8 +80,21 @@ class Journal:
         return self._reader.offset
 
     @property
+    def lines_read(self) -> int:
+        return self._reader.lines_read
+
+    @property
     def errors(self) -> list[TryRecord]:
         return [attempt.record for attempt in self.attempts.values() if attempt.record.outcome == "error"]
+
+    @property
+    def lost_retries(self) -> dict[str, TryRecord]:
+        """By attempt, each latest try that ended in an error or was cut off, where an earlier score stands."""
+        return {
+            name: last
+            for name, last in self._highest_try.items()
+            if (one := self.attempts.get(name)) and one.record.outcome != "error" and one.record.number < last.number
+        }
 
     def in_flight(self, state: State) -> list[Activity]:
         """The state may be a moment older than the journal, so tries that are on record by now are left out."""
@@ -73,12 +108,29 @@ class Journal:
         """What the run has spent, with the tries in flight."""
         return add_by_role([self.usage, *(activity.usage for activity in self.in_flight(state))])
 
+    def _take(self, found: Iterable[TryRecord]) -> list[TryRecord]:
+        records = [one for one in found if _identity(one) not in self._restored] if self._restored else list(found)
+        for record in records:
+            self._add(record)
+        self.usage = add_by_role([self.usage, *(record.usage for record in records)])
+        return records
+
     def _add(self, record: TryRecord) -> None:
         name, spent = record.attempt, record.usage
         if last := self.last_try.get(name):
             spent = self._spent[name] = add_by_role([self._spent.get(name, last.usage), spent])
         self.last_try[name] = record
-        if record.outcome:
-            self.attempts[name] = Attempt(record, spent)
-        elif name in self.attempts:
-            self.attempts[name] = Attempt(self.attempts[name].record, spent)
+        if record.number > 1 and record.number >= self._highest_try.get(name, record).number:
+            self._highest_try[name] = record
+        if not (before := self.attempts.get(name)):
+            if record.outcome:
+                self.attempts[name] = Attempt(record, spent)
+            return
+        old = before.record
+        counts = record if record.outcome and replaces(record, old.number, old.recheck, old.outcome) else old
+        two_scores = record.number != old.number and {record.outcome, old.outcome} <= {"scored", "failed"}
+        self.attempts[name] = Attempt(counts, spent, before.retried or two_scores)
+
+
+def _identity(record: TryRecord) -> tuple[str, int, int, bool]:
+    return record.attempt, record.number, record.recheck, record.outcome is not None

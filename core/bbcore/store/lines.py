@@ -60,6 +60,7 @@ class LineReader:
     def __init__(self, path: Path, *, last_bytes: int | None = None) -> None:
         self._path = path
         self.offset = max(0, size_of(path) - last_bytes) if last_bytes is not None else 0
+        self.lines_read = 0
 
     def new_lines(self) -> Iterator[bytes]:
         if size_of(self._path) <= self.offset:
@@ -70,6 +71,7 @@ class LineReader:
                 if not line.endswith(b"\n"):
                     return
                 self.offset += len(line)
+                self.lines_read += 1
                 yield line
 
     def new_objects(self) -> Iterator[dict[str, Any]]:

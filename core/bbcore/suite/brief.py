@@ -22,9 +22,10 @@ class StoredFile(Record):
 
 
 class InputFile(StoredFile):
-    """An official case's file is not copied or hashed. It is read at its `location`."""
+    """An official case's file is not copied. It is read at its `location`."""
 
     sha256: str = ""
+    """Of an official case's file, empty until a run starts with it."""
     location: str | None = None
     role: InputRole = "data"
     listed: bool = False

@@ -14,9 +14,11 @@ from bbcore import locations
 from bbcore.endings import Ended
 from bbcore.errors import UsageError
 from bbcore.files import digest, file_digest, shorten, write_atomically
+from bbcore.limits import Limits
 from bbcore.recordings.holdings import Recording
 from bbcore.recordings.survey import Survey
 from bbcore.records import Record
+from bbcore.sandbox import host_limits
 from bbcore.sandbox.server import ForkServer
 from bbcore.sandbox.session import JobFailed, Sandbox
 from bbcore.suite.assembly import assemble
@@ -59,7 +61,7 @@ class Workshop:
             if known := self.known(candidate):
                 return known
             built = await self._run_build(candidate, surveys)
-        if self._cached:
+        if self._cached and (built.instance or not host_limits.shortfall(Limits())):  # a low ulimit may be why
             write_atomically(self._instance_path(candidate), built.model_dump_json())
         return built
 

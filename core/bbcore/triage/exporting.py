@@ -9,15 +9,16 @@ from pathlib import Path
 from typing import Any
 
 from bbcore.errors import UsageError, require_known
-from bbcore.files import write_atomically
 from bbcore.store.journal import Attempt
 from bbcore.store.notes import Entry
 from bbcore.triage.review import Review
+from bbcore.written import write_files
 
 FORMATS = ("csv", "json")
 _FACTS = ("instance", "task", "subset", "dataset", "model", "paradigm", "effort", "repeat", "outcome", "cause", "score")
 _LABEL = ("label", "label_author", "label_time", "label_try")
-_COLUMNS = ("id", "try", *_FACTS, "reviewed_score", *_LABEL, "notes", "overrides")
+_OVERRIDES = ("overrides", "earlier_overrides")
+_COLUMNS = ("id", "try", *_FACTS, "reviewed_score", *_LABEL, "notes", *_OVERRIDES)
 
 
 def label_rows(attempts: Iterable[Attempt], review: Review) -> list[dict[str, Any]]:
@@ -25,8 +26,9 @@ def label_rows(attempts: Iterable[Attempt], review: Review) -> list[dict[str, An
     rows = []
     for record in (attempt.record for attempt in attempts):
         name = record.attempt
-        label, notes, overrides = review.labels.get(name), review.notes.get(name, []), review.overrides.get(name, {})
-        if not (label or notes or overrides):
+        label, notes = review.labels.get(name), review.notes.get(name, [])
+        overrides = review.overrides_of(record).values(), review.earlier_overrides(record)
+        if not (label or notes or any(overrides)):
             continue
         signature = _signed(label, name) if label else dict.fromkeys(("author", "time", "try"))
         rows.append(
@@ -38,10 +40,13 @@ def label_rows(attempts: Iterable[Attempt], review: Review) -> list[dict[str, An
                 "label": label.text if label else None,
                 **{f"label_{key}": value for key, value in signature.items()},
                 "notes": [{"check": one.check, "text": one.text, **_signed(one, name)} for one in notes],
-                "overrides": [
-                    {"check": one.check, "score": one.score, "reason": one.text, **_signed(one, name)}
-                    for one in overrides.values()
-                ],
+                **{
+                    key: [
+                        {"check": one.check, "score": one.score, "reason": one.text, **_signed(one, name)}
+                        for one in entries
+                    ]
+                    for key, entries in zip(_OVERRIDES, overrides, strict=True)
+                },
             }
         )
     return rows
@@ -56,22 +61,22 @@ def as_text(rows: Sequence[dict[str, Any]], file_format: str) -> str:
     writer.writerow(_COLUMNS)
     for row in rows:
         notes = ["{text} ({author}, {time})".format_map(one) for one in row["notes"]]
-        overrides = ["{check} = {score:g}: {reason} ({author}, {time})".format_map(one) for one in row["overrides"]]
-        flat = row | {"notes": "\n".join(notes), "overrides": "\n".join(overrides)}
+        override = "{check} = {score:g}: {reason} ({author}, {time})".format_map
+        flat = row | {"notes": "\n".join(notes)} | {key: "\n".join(map(override, row[key])) for key in _OVERRIDES}
         writer.writerow(no_formula(flat[column]) for column in _COLUMNS)
     return text.getvalue()
 
 
-def write_rows(rows: Sequence[dict[str, Any]], path: Path, file_format: str | None = None) -> None:
+def write_rows(
+    rows: Sequence[dict[str, Any]], path: Path, file_format: str | None = None, *, named: bool = True
+) -> None:
+    """Unless the user has `named` the file, it replaces only an earlier export."""
     file_format = file_format or path.suffix.removeprefix(".").lower()
     if not file_format or path.is_dir():
         raise UsageError(f"{path}: name a file that ends in .csv or .json.")
     # Without the mark, Excel reads a CSV file in the machine's old code page.
     text = ("\ufeff" if file_format == "csv" else "") + as_text(rows, file_format)
-    try:
-        write_atomically(path, text)
-    except OSError as error:
-        raise UsageError(f"Cannot write {path}: {error.strerror}.") from error
+    write_files({path: text.encode()}, path if named else None)
 
 
 def no_formula(value: object) -> object:

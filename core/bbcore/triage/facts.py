@@ -57,7 +57,7 @@ def _stored(name: str) -> Callable[[Attempt, Review], Any]:
 
 
 def _reviewed(attempt: Attempt, review: Review) -> float | None:
-    score = review.score(attempt.record) if attempt.record.attempt in review.overrides else None
+    score = review.score(attempt.record) if review.overrides else None
     return attempt.record.score if score is None else score
 
 
@@ -91,7 +91,8 @@ FLAGS: dict[str, Callable[[Attempt, Review], object]] = {
     "labelled": lambda attempt, review: attempt.record.attempt in review.labels,
     "unlabelled": lambda attempt, review: attempt.record.attempt not in review.labels,
     "noted": lambda attempt, review: attempt.record.attempt in review.notes,
-    "overridden": lambda attempt, review: attempt.record.attempt in review.overrides,
+    "overridden": lambda attempt, review: review.overrides_of(attempt.record),
+    "retried": lambda attempt, _: attempt.retried,
     "simulated": _stored("simulated"),
     "real": lambda attempt, _: not attempt.record.simulated,
     "baseline": lambda attempt, _: is_baseline(attempt.record.model),

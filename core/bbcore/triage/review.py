@@ -11,16 +11,16 @@ from bbcore.store.notes import Entry, Notes
 
 
 class Review:
-    """All is kept by attempt, so it outlasts a retry or a rescore. With no `entries`, the run's own are read."""
+    """An override is about one try's answer; the rest outlasts a retry. With no `entries`, the run's own are read."""
 
     def __init__(self, folder: RunFolder, entries: Iterable[Entry] | None = None) -> None:
         self._folder = folder
         self.entries: list[Entry] = []
         self.labels: dict[str, Entry] = {}
         self.notes: dict[str, list[Entry]] = {}
-        self.overrides: dict[str, dict[str, Entry]] = {}
-        """By attempt, and then by check."""
-        self._marks: dict[str, tuple[Mark, ...]] = {}
+        self.overrides: dict[tuple[str, int], dict[str, Entry]] = {}
+        """By attempt and try, and then by check."""
+        self._marks: dict[tuple[str, int, int], tuple[Mark, ...]] = {}
         for entry in Notes(folder.path).read() if entries is None else entries:
             self.take(entry)
 
@@ -29,18 +29,31 @@ class Review:
         if entry.kind == "label" and entry.text:
             self.labels.update(dict.fromkeys(entry.tries, entry))
             return
-        for attempt in entry.tries:
+        for attempt, number in entry.tries.items():
             if entry.kind == "label":
                 self.labels.pop(attempt, None)
             elif entry.kind == "note":
                 self.notes.setdefault(attempt, []).append(entry)
             else:
-                latest = self.overrides.pop(attempt, {}) | {entry.check or "": entry}
+                latest = self.overrides.pop((attempt, number), {}) | {entry.check or "": entry}
                 if standing := {check: one for check, one in latest.items() if one.score is not None}:
-                    self.overrides[attempt] = standing
+                    self.overrides[attempt, number] = standing
 
     def label(self, attempt: str) -> str:
         return entry.text if (entry := self.labels.get(attempt)) else ""
+
+    def label_of_try(self, record: TryRecord) -> str:
+        """The label, unless it was given to another try, whose cause may have been another."""
+        entry = self.labels.get(record.attempt)
+        return entry.text if entry and entry.tries[record.attempt] == record.number else ""
+
+    def overrides_of(self, record: TryRecord) -> dict[str, Entry]:
+        return self.overrides.get((record.attempt, record.number), {})
+
+    def earlier_overrides(self, record: TryRecord) -> list[Entry]:
+        """Those made on the answers of earlier tries, which count no more."""
+        tries = ((record.attempt, number) for number in range(1, record.number))
+        return [entry for earlier in tries for entry in self.overrides.get(earlier, {}).values()]
 
     def history(self, attempt: str) -> list[Entry]:
         return [entry for entry in self.entries if attempt in entry.tries]
@@ -60,12 +73,14 @@ class Review:
 
     def marks(self, record: TryRecord) -> tuple[Mark, ...]:
         """An old run has them in its tries' folders only, and those are read once."""
-        if not record.checks and record.attempt not in self._marks:
-            self._marks[record.attempt] = self._folder.marks(record)
-        return record.checks or self._marks[record.attempt]
+        if record.checks:
+            return record.checks
+        if (key := (record.attempt, record.number, record.recheck)) not in self._marks:
+            self._marks[key] = self._folder.marks(record)
+        return self._marks[key]
 
     def _overridden(self, record: TryRecord) -> tuple[Mark, ...] | None:
-        overrides = self.overrides.get(record.attempt)
+        overrides = self.overrides_of(record)
         marks = self.marks(record) if overrides and record.outcome != "error" else ()
         if not overrides or not any(mark.id in overrides for mark in marks):
             return None

@@ -7,7 +7,8 @@ from typing import TYPE_CHECKING
 from bbcore.analysis.findings import Findings
 from bbcore.analysis.formats import documents
 from bbcore.errors import UsageError, unknown
-from bbcore.files import replacing, user_path
+from bbcore.files import user_path
+from bbcore.written import write_files
 
 if TYPE_CHECKING:
     from bbcore.analysis.formats.figures import Figures
@@ -49,12 +50,7 @@ def save(findings: Findings, given: str | Path, formats: Sequence[str]) -> list[
     files = dict(_files(findings, path, [named] if named else formats or list(SUFFIXES), in_folder=not named))
     if not files:
         raise UsageError("There is nothing to draw: these analyses have no figures yet.")
-    for file, content in files.items():
-        try:
-            with replacing(file) as partial:
-                partial.write_bytes(content)
-        except OSError as error:
-            raise UsageError(f"Cannot write {file}: {error.strerror}. Choose another place.") from error
+    write_files(files, path if named else None)
     return list(files)
 
 

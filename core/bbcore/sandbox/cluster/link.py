@@ -12,7 +12,7 @@ import socket
 import time
 import uuid
 from collections import defaultdict
-from collections.abc import Callable
+from collections.abc import Awaitable, Callable
 from dataclasses import dataclass, field
 from pathlib import Path
 from typing import Any
@@ -20,10 +20,10 @@ from urllib.parse import urlsplit
 
 from bbcore.endings import Ended
 from bbcore.errors import UsageError
-from bbcore.files import shorten
+from bbcore.files import cached_digest, shorten
 from bbcore.sandbox.backends import Backend, usable_cores
 from bbcore.sandbox.cluster import node
-from bbcore.sandbox.cluster.shared import CHUNK_BYTES, LEASE_SECONDS, content_of, engine_digest
+from bbcore.sandbox.cluster.shared import CHUNK_BYTES, LEASE_SECONDS, engine_digest, library_versions
 
 LOCAL = "local"
 _POLL_SECONDS = 0.5
@@ -52,7 +52,8 @@ class Worker:
     address: str
     cores: int
     lost: asyncio.Future[None]
-    sandboxes: int = 0
+    sandboxes: set[int] = field(default_factory=set)
+    """The numbers of those that the runner holds there."""
     has: dict[str, str] = field(default_factory=dict)
     """Where it keeps each content."""
     fetching: dict[str, asyncio.Lock] = field(default_factory=lambda: defaultdict(asyncio.Lock))
@@ -71,18 +72,23 @@ class Cluster:
         self._joining: dict[str, asyncio.Task[None]] = {}
         self._unfit: dict[str, str] = {}
         self._trouble = ""
+        self._newest = 0
+        """The number of the latest sandbox."""
 
     async def close(self) -> None:
         for task in (tasks := [*filter(None, [self._following]), *self._joining.values()]):
             task.cancel()
         await asyncio.gather(*tasks, return_exceptions=True)
-        await self._ask_all("leave")
+        await self._ask_all(lambda worker: self.ask(worker, "leave"))
         for part in filter(None, (self._client, self._local)):
             with contextlib.suppress(Exception):
                 await asyncio.wait_for(part.close(), _ANSWER_SECONDS)
 
-    async def place(self, waiting: Callable[[str], None]) -> Worker:
-        """The worker with the fewest sandboxes to a core. While there is none, `waiting` is told why."""
+    async def place(self, waiting: Callable[[str], None]) -> tuple[Worker, int]:
+        """The worker with the fewest sandboxes to a core, and a number for the new one.
+
+        While there is none, `waiting` is told why.
+        """
         self._following = self._following or asyncio.create_task(self._follow())
         # At the start, those that are joining are worth a moment's wait, or the first would get all the work.
         patience = time.monotonic() + (0 if self._workers else _ANSWER_SECONDS)
@@ -92,9 +98,10 @@ class Cluster:
                 raise Ended("sandbox_fault", f"no worker can serve this run. On {address}, {why}")
             waiting(f"waiting for a worker{self._trouble}")
             await asyncio.sleep(_POLL_SECONDS / 5)
-        worker = min(self._workers.values(), key=lambda one: (one.sandboxes + 1) / one.cores)
-        worker.sandboxes += 1
-        return worker
+        worker = min(self._workers.values(), key=lambda one: (len(one.sandboxes) + 1) / one.cores)
+        self._newest += 1
+        worker.sandboxes.add(self._newest)
+        return worker, self._newest
 
     async def ask(self, worker: Worker, operation: str, **arguments: object) -> Any:
         """Call a method of this run's `node.Tenant` there."""
@@ -119,7 +126,7 @@ class Cluster:
 
     async def provide(self, worker: Worker, path: Path) -> str:
         """The place of this file's content on the worker. It is sent once at most."""
-        sha256 = await asyncio.to_thread(content_of, path)
+        sha256 = await asyncio.to_thread(cached_digest, path)
         which = {"path": str(path), "sha256": sha256}
         async with worker.fetching[sha256]:
             if sha256 not in worker.has:
@@ -147,7 +154,7 @@ class Cluster:
                 self._take_stock({})
             if time.monotonic() - renewed > LEASE_SECONDS / 6:
                 renewed = time.monotonic()
-                await self._ask_all("renew")
+                await self._ask_all(self._renew)
             await asyncio.sleep(_POLL_SECONDS)
 
     async def _connect(self) -> None:
@@ -178,10 +185,13 @@ class Cluster:
 
     async def _join(self, worker: Worker) -> None:
         try:
-            asking = self.ask(worker, "join", backend=self._backend, engine=engine_digest())
+            asking = self.ask(
+                worker, "join", backend=self._backend, engine=engine_digest(), libraries=library_versions()
+            )
             if why := await asyncio.wait_for(asking, _ANSWER_SECONDS):
                 self._unfit[worker.address] = why
             else:
+                await asyncio.wait_for(self._renew(worker), _ANSWER_SECONDS)
                 self._workers[worker.address] = worker
         except (Ended, TimeoutError):
             pass  # if the scheduler still lists it, it is asked again
@@ -190,8 +200,12 @@ class Cluster:
         finally:
             del self._joining[worker.address]
 
-    async def _ask_all(self, operation: str) -> None:
-        asking = (asyncio.wait_for(self.ask(one, operation), _ANSWER_SECONDS) for one in list(self._workers.values()))
+    async def _renew(self, worker: Worker) -> None:
+        """A worker that was out of reach for a moment still has the sandboxes that the runner gave up."""
+        await self.ask(worker, "renew", held=sorted(worker.sandboxes), newest=self._newest)
+
+    async def _ask_all(self, ask: Callable[[Worker], Awaitable[object]]) -> None:
+        asking = (asyncio.wait_for(ask(one), _ANSWER_SECONDS) for one in list(self._workers.values()))
         await asyncio.gather(*asking, return_exceptions=True)
 
     def _drop(self, worker: Worker) -> None:

@@ -10,10 +10,10 @@ from typing import Any
 
 from bbcore import locations
 from bbcore.endings import Ended
-from bbcore.files import file_digest, shorten
+from bbcore.files import cached_digest, file_digest, shorten
 from bbcore.limits import Limits
 from bbcore.sandbox.backends import Backend, obstacle
-from bbcore.sandbox.cluster.shared import CHUNK_BYTES, LEASE_SECONDS, content_of, engine_digest
+from bbcore.sandbox.cluster.shared import CHUNK_BYTES, LEASE_SECONDS, engine_digest, library_versions
 from bbcore.sandbox.machine import Cores
 from bbcore.sandbox.profiles import code_profile, tools_profile, trusted_profile
 from bbcore.sandbox.server import ForkServer
@@ -44,19 +44,25 @@ class Tenant:
     def __init__(self, key: tuple[str, str], cores: Cores) -> None:
         self._key, self._cores = key, cores
         self._servers: dict[str, ForkServer] = {}
-        self._sandboxes: dict[str, Sandbox] = {}
-        self._steps: dict[str, set[asyncio.Task[Any]]] = defaultdict(set)
+        self._sandboxes: dict[int, Sandbox] = {}
+        self._steps: dict[int, set[asyncio.Task[Any]]] = defaultdict(set)
         self._heard = time.monotonic()
         self._expiring = asyncio.create_task(self._expire())
 
-    async def join(self, backend: Backend, engine: str) -> str | None:
+    async def join(self, backend: Backend, engine: str, libraries: dict[str, str]) -> str | None:
         """Why this worker cannot serve the run."""
         if engine != engine_digest():
             return "it has another version of bbtui"
+        for name, version in library_versions().items():
+            if version != libraries.get(name):
+                return f"it has {name} {version}, and the runner has {libraries.get(name)}"
         return await asyncio.to_thread(obstacle, backend)
 
-    async def renew(self) -> None:
+    async def renew(self, held: list[int], newest: int) -> None:
+        """End the sandboxes that the runner no longer holds. One after its `newest` has overtaken this message."""
         self._heard = time.monotonic()
+        abandoned = [number for number in self._sandboxes if number <= newest and number not in held]
+        await asyncio.gather(*map(self.close, abandoned), return_exceptions=True)
 
     async def leave(self) -> None:
         _tenants.pop(self._key, None)
@@ -69,7 +75,7 @@ class Tenant:
         if _kept(sha256, path).is_file():
             return str(_kept(sha256, path))
         try:
-            return path if await asyncio.to_thread(content_of, Path(path)) == sha256 else None
+            return path if await asyncio.to_thread(cached_digest, Path(path)) == sha256 else None
         except OSError:
             return None
 
@@ -87,7 +93,7 @@ class Tenant:
             raise Ended("missing_input", f"{path} changed while it was sent to a worker")
         return str(partial.replace(target))
 
-    async def open(self, name: str, server: dict[str, Any], inputs: dict[str, str], limits: str, seed: int) -> str:
+    async def open(self, number: int, server: dict[str, Any], inputs: dict[str, str], limits: str, seed: int) -> str:
         if server["profile"] not in self._servers:
             self._servers[server["profile"]] = _fork_server(**server)
         sandbox = Sandbox(
@@ -96,21 +102,21 @@ class Tenant:
             limits=Limits.model_validate_json(limits),
             seed=seed,
         )
-        self._sandboxes[name] = await sandbox.__aenter__()
+        self._sandboxes[number] = await sandbox.__aenter__()
         return str(sandbox.workspace)
 
-    async def step(self, name: str, method: str, arguments: list[Any], keywords: dict[str, Any]) -> dict[str, Any]:
+    async def step(self, number: int, method: str, arguments: list[Any], keywords: dict[str, Any]) -> dict[str, Any]:
         """One method of a sandbox, on a core. `close` can cut it off."""
-        sandbox = self._sandbox(name)
+        sandbox = self._sandbox(number)
 
         async def on_a_core() -> Any:
             async with self._cores.turn():
                 return await getattr(sandbox, method)(*arguments, **keywords)
 
         task = asyncio.create_task(on_a_core())
-        self._steps[name].add(task)
+        self._steps[number].add(task)
         await asyncio.wait([task])
-        self._steps.get(name, set()).discard(task)
+        self._steps.get(number, set()).discard(task)
         if task.cancelled():
             raise Ended("worker_lost", "it gave the sandbox up")
         try:
@@ -119,38 +125,38 @@ class Tenant:
             outcome = {"failed": str(failure)}
         return outcome | {"seconds": sandbox.seconds, "is_running": sandbox.is_running}
 
-    async def prove(self, name: str) -> None:
-        await self._sandbox(name).prove()
+    async def prove(self, number: int) -> None:
+        await self._sandbox(number).prove()
 
-    async def disk_is_full(self, name: str) -> bool:
-        return await self._sandbox(name).disk_is_full()
+    async def disk_is_full(self, number: int) -> bool:
+        return await self._sandbox(number).disk_is_full()
 
-    async def gather(self, name: str) -> tuple[dict[str, int], dict[str, str]]:
+    async def gather(self, number: int) -> tuple[dict[str, int], dict[str, str]]:
         """End the process. Gives each artifact's size, and the reason for each entry that is left behind."""
-        sandbox = self._sandbox(name)
+        sandbox = self._sandbox(number)
         await sandbox.halt()
         left = await sandbox.copy_artifacts(outbox := _outbox(sandbox))
         return {
             str(path.relative_to(outbox)): path.stat().st_size for path in outbox.rglob("*") if path.is_file()
         }, left
 
-    async def read(self, name: str, artifact: str, offset: int) -> bytes:
-        with (_outbox(self._sandbox(name)) / artifact).open("rb") as file:
+    async def read(self, number: int, artifact: str, offset: int) -> bytes:
+        with (_outbox(self._sandbox(number)) / artifact).open("rb") as file:
             file.seek(offset)
             return await asyncio.to_thread(file.read, CHUNK_BYTES)
 
-    async def close(self, name: str) -> None:
-        steps = self._steps.pop(name, set())
+    async def close(self, number: int) -> None:
+        steps = self._steps.pop(number, set())
         for task in steps:
             task.cancel()
         await asyncio.gather(*steps, return_exceptions=True)
-        if sandbox := self._sandboxes.pop(name, None):
+        if sandbox := self._sandboxes.pop(number, None):
             await sandbox.__aexit__()
 
-    def _sandbox(self, name: str) -> Sandbox:
-        if name not in self._sandboxes:
+    def _sandbox(self, number: int) -> Sandbox:
+        if number not in self._sandboxes:
             raise Ended("worker_lost", "it no longer has the sandbox")
-        return self._sandboxes[name]
+        return self._sandboxes[number]
 
     async def _expire(self) -> None:
         while (left := self._heard + LEASE_SECONDS - time.monotonic()) > 0:

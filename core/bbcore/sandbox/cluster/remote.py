@@ -1,9 +1,8 @@
 """A sandbox on a cluster's worker, as the runner holds it."""
 
 import contextlib
-import uuid
 from collections.abc import Callable, Mapping, Sequence
-from dataclasses import dataclass, field
+from dataclasses import dataclass
 from pathlib import Path
 from typing import Any, Self
 
@@ -26,12 +25,11 @@ class RemoteSandbox:
     limits: Limits
     seed: int
     waiting: Callable[[str], None]
-    name: str = field(default_factory=lambda: uuid.uuid4().hex)
     seconds: float = 0
     is_running: bool = False
 
     async def __aenter__(self) -> Self:
-        self._worker = await self.cluster.place(self.waiting)
+        self._worker, self._number = await self.cluster.place(self.waiting)
         try:
             inputs = {name: await self.cluster.provide(self._worker, path) for name, path in self.inputs.items()}
             limits = self.limits.model_dump_json()
@@ -43,8 +41,8 @@ class RemoteSandbox:
         return self
 
     async def __aexit__(self, *_: object) -> None:
-        self._worker.sandboxes -= 1
-        with contextlib.suppress(Ended):  # a lost worker has taken the sandbox with it
+        self._worker.sandboxes.discard(self._number)
+        with contextlib.suppress(Ended):  # a worker that comes back ends it when its lease is renewed
             await self._ask("close")
 
     def turn(self) -> contextlib.AbstractAsyncContextManager[None]:
@@ -97,4 +95,4 @@ class RemoteSandbox:
         return outcome["value"]
 
     async def _ask(self, operation: str, **arguments: object) -> Any:
-        return await self.cluster.ask(self._worker, operation, name=self.name, **arguments)
+        return await self.cluster.ask(self._worker, operation, number=self._number, **arguments)

@@ -1,24 +1,19 @@
 """What the runner and its workers agree on."""
 
 import functools
-from pathlib import Path
+import importlib.metadata
 
 from bbcore import locations
 from bbcore.files import digest, file_digest
+from bbcore.sandbox.interpreters import ANALYSIS_PACKAGES
 
 CHUNK_BYTES = 16 * 2**20
 LEASE_SECONDS = 60
 
 
-def content_of(path: Path) -> str:
-    """Its SHA-256, worked out once for as long as the file stays as it is."""
-    status = path.stat()
-    return _content(path, status.st_size, status.st_mtime_ns)
-
-
 @functools.cache
-def _content(path: Path, *_: int) -> str:
-    return file_digest(path)
+def library_versions() -> dict[str, str]:
+    return {name: importlib.metadata.version(name) for name in ANALYSIS_PACKAGES}
 
 
 @functools.cache
