@@ -6,6 +6,11 @@ import shutil
 import pytest
 
 import bbcore
+from bbcore.endings import Ended
+from bbcore.sandbox.backends import best_backend
+from bbcore.sandbox.profiles import code_profile
+from bbcore.sandbox.server import ForkServer
+from bbcore.sandbox.session import Sandbox
 from consoles import console, see
 from helpers import bbtui, finish, start_cases, until, write_case
 from scripted import echo, failure, in_order, report_the_output_of
@@ -138,3 +143,21 @@ def test_a_name_may_hold_accents_in_either_form(tmp_path, typed, stored):
     assert bbcore.open_run(typed).name == bbcore.open_run(stored).name == stored
     with pytest.raises(bbcore.UsageError, match="exists"):
         bbcore.start_run(spec)
+
+
+def test_a_damaged_budget_does_not_fall_back_to_none(server, tmp_path):
+    server.scripts["target"] = in_order(failure(400, "Down"))
+    run = start_cases(server, tmp_path, 1)
+    finish(run)
+    run.adjust(token_budget=100)
+    (run.path / "allowance.json").write_text("{")
+    with pytest.raises(bbcore.UsageError, match=r"allowance\.json is damaged"):
+        run.retry()
+
+
+async def test_a_sandbox_under_a_low_limit_is_an_error_before_any_token_is_spent(monkeypatch):
+    """As on a cluster's worker, whose limits the command cannot see."""
+    monkeypatch.setattr(resource, "getrlimit", lambda _: (2**20, 2**20))
+    with pytest.raises(Ended, match="ulimit -f") as raised:
+        await Sandbox(ForkServer(code_profile(), best_backend())).prove()
+    assert raised.value.policy.outcome == "error"
