@@ -13,18 +13,18 @@ from functools import cache
 from pathlib import Path
 from typing import Any
 
+from bbcore.checks.verdict import CheckResult, Unit, Verdict
 from bbcore.endings import ENDINGS
 from bbcore.files import digest
 from bbcore.limits import Limits
 from bbcore.models.client import Usage
 from bbcore.runner.job import Job
 from bbcore.scoring.checking import result_of, totals, unscored_checks
-from bbcore.scoring.verdict import Verdict
 from bbcore.store.folder import RunFolder, create_run
-from bbcore.store.formats import Arm, CheckResult, Manifest, State, Submission, TryResult
+from bbcore.store.formats import Arm, Manifest, State, Submission, TryResult
 from bbcore.suite.brief import Brief, Field
 from bbcore.suite.instance import AnswerKey, Check, Instance
-from bbcore.suite.vocabulary import DIFFICULTY_WEIGHTS, SUBSETS, Difficulty, Unit
+from bbcore.suite.vocabulary import DIFFICULTY_WEIGHTS, SUBSETS, Difficulty
 
 PAPER_ATTEMPTS = 107_000
 MODELS = [

@@ -4,10 +4,10 @@ import json
 from pathlib import Path
 
 from bbcore.models.client import Reply
+from bbcore.scoring.artifacts import Artifacts
 from bbcore.scoring.causes import find_cause
 from bbcore.scoring.checking import Checker
 from bbcore.scoring.parser import parse_with_model
-from bbcore.scoring.units.artifact import Artifacts
 from bbcore.suite.brief import Field
 from bbcore.suite.instance import AnswerKey, Instance
 from bbcore.tracing import Trail
@@ -37,4 +37,4 @@ async def graded(rule, report, *entries):
     ask, artifacts = Replies(*({"it": entry} for entry in entries)), Artifacts(Path("nowhere"), {})
     fields = await parse_with_model(ask, report, instance.parser_fields)
     result = await Checker(report, fields, artifacts, None, None).check(rule)
-    return result, find_cause(instance.key, [result], artifacts, Trail(report, list)), ask
+    return result, find_cause(instance.key, [result], Trail(report, list)), ask

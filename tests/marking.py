@@ -1,7 +1,6 @@
 """Marking an answer in this process, with the product's own units."""
 
-from bbcore.scoring.artifact_job import examine
-from bbcore.scoring.units.values import check_value
+from bbcore.checks.file_job import examine
 
 
 def mark(instance, answer, workspace):
@@ -17,7 +16,7 @@ def _verdict(check, value, workspace):
     if value is None:
         return 0, "not given"
     if check.unit != "artifact":
-        verdict = check_value(check, value)
+        verdict = check.compare(value)
         return verdict.score, verdict.reason
     reference = check.reference_file and check.reference_file.path
     found = examine(check.mode, str(workspace / value), str(reference), check.options)

@@ -3,8 +3,8 @@ import numpy as np
 import pytest
 from PIL import Image
 
-from bbcore.scoring.artifact_job import examine
-from bbcore.scoring.units.artifact import Artifacts
+from bbcore.checks.file_job import examine
+from bbcore.scoring.artifacts import Artifacts
 
 SAMPLES = np.random.default_rng(0).normal(0, 1e-5, (2, 1001))
 TABLE = "block,a,b\n1,0.5,2\n2,0.25,4\n"
@@ -61,7 +61,7 @@ def test_only_an_image_that_decodes_and_shows_something_goes_to_the_judge(tmp_pa
     (tmp_path / "cut.png").write_bytes((tmp_path / "good.png").read_bytes()[:100])
     good, blank, cut = (examine("figure", str(tmp_path / f"{name}.png"), "", {}) for name in ("good", "blank", "cut"))
     assert good["png"].startswith("iVBOR")
-    assert blank == {"score": 0, "reason": "the image of 300×300 pixels is blank"}
+    assert (blank["score"], blank["reason"], "png" in blank) == (0, "the image of 300×300 pixels is blank", False)
     assert (cut["score"], "png" in cut) == (0, False)
 
 

@@ -6,12 +6,11 @@ from functools import partial
 import pytest
 from rich.cells import cell_len
 
+from bbcore.checks.verdict import Verdict
+from bbcore.scoring.artifacts import Artifacts
 from bbcore.scoring.causes import find_cause
 from bbcore.scoring.checking import Checker, result_of
 from bbcore.scoring.parser import ParsedField
-from bbcore.scoring.units.artifact import Artifacts
-from bbcore.scoring.units.values import check_value
-from bbcore.scoring.verdict import Verdict
 from bbcore.suite.instance import AnswerKey, Check, Trap
 from bbcore.tracing import Trail, place_in_report
 from bbtui.widgets.check_views import check_view
@@ -47,7 +46,7 @@ async def cause_of(folder, stated, output, report="The report."):
     checker = Checker(report, fields, Artifacts(folder, {}), None, None)
     results = [await checker.check(rule) for rule in rules]
     trail = Trail(report, lambda: printed("Loading", output))
-    return find_cause(AnswerKey(checks=rules, traps=[TRAP]), results, checker.artifacts, trail)
+    return find_cause(AnswerKey(checks=rules, traps=[TRAP]), results, trail)
 
 
 @pytest.mark.parametrize(
@@ -100,7 +99,7 @@ def lost_one(folder, rule, reason, parsed):
         result_of(RULES["power"], Verdict(1, ""), ParsedField(value=20.4)),
         result_of(rule, Verdict(0, reason), ParsedField(value=parsed)),
     ]
-    return find_cause(AnswerKey(checks=[RULES["power"], rule]), results, Artifacts(folder, {}), Trail("", list)).name
+    return find_cause(AnswerKey(checks=[RULES["power"], rule]), results, Trail("", list)).name
 
 
 def test_a_judge_must_find_a_conflict_and_not_just_a_gap(tmp_path):
@@ -146,10 +145,10 @@ def test_no_odd_value_breaks_a_cause_or_the_drawing_of_a_check(tmp_path):
     ]
     for _ in range(300):
         rule, value = rng.choice(rules), rng.choice([rng.choice(odd), rng.choices(odd, k=rng.randrange(4))])
-        result = result_of(rule, check_value(rule, value), ParsedField(value=value))
+        result = result_of(rule, rule.compare(value), ParsedField(value=value))
         output = f"{rule.id}: {rng.choices(odd, k=3)}"
         trail = Trail(output, partial(printed, output))
-        found = find_cause(AnswerKey(checks=[rule], traps=[TRAP]), [result], Artifacts(tmp_path, {}), trail)
+        found = find_cause(AnswerKey(checks=[rule], traps=[TRAP]), [result], trail)
         assert (found is None) == (result.score == 1)
         trail.first_printed(value, rule.id), place_in_report(output, None, value)
         assert max(cell_len(line) for block in check_view(result, 77) for line in block.plain.split("\n")) <= 77

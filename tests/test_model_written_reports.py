@@ -13,7 +13,6 @@ import yaml
 from bbcore.models.client import Reply
 from bbcore.scoring.json_replies import Unreadable
 from bbcore.scoring.parser import parse_with_model
-from bbcore.scoring.units.values import check_value
 from bbcore.suite.brief import Field
 from bbcore.suite.instance import Check
 
@@ -32,7 +31,7 @@ async def test_a_right_report_keeps_every_field_and_gets_full_marks(path):
     case = yaml.safe_load(path.read_text("utf-8"))
     parsed = await parse(case, case["report"])
     assert [name for name, one in parsed.items() if one.unit or one.value is None] == []
-    verdicts = [check_value(Check(**check), parsed[check["field"]].value) for check in case["checks"]]
+    verdicts = [Check(**check).compare(parsed[check["field"]].value) for check in case["checks"]]
     assert verdicts and [verdict.reason for verdict in verdicts if verdict.score < 1] == []
 
 

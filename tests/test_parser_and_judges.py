@@ -4,10 +4,11 @@ import json
 
 import pytest
 
+from bbcore.checks.verdict import Verdict
 from bbcore.models.client import Reply
 from bbcore.scoring.json_replies import ASKS, Unreadable
+from bbcore.scoring.judges import judge_text
 from bbcore.scoring.parser import parse_with_model, parse_with_rules
-from bbcore.scoring.units.judged import judge_text
 from bbcore.suite.brief import Field
 from grading import Replies, graded, said
 from helpers import check
@@ -240,7 +241,7 @@ HALF = '{"reason": "Half.", "score": 0.5}'
 )
 async def test_only_what_the_judge_concluded_is_a_verdict(bad):
     report = f"{REPORT}\n{PLANTED}"
-    assert await judge_text(Replies(bad, HALF), RUBRIC, report) == (0.5, "Judge: Half.")
+    assert await judge_text(Replies(bad, HALF), RUBRIC, report) == Verdict(0.5, "Judge: Half.", "judged")
     with pytest.raises(Unreadable):
         await judge_text(Replies(bad), RUBRIC, report)
 

@@ -7,14 +7,14 @@ from contextlib import closing
 import pytest
 
 from bbcore import userfiles
+from bbcore.checks.verdict import Mark
 from bbcore.errors import UsageError
 from bbcore.models.client import Usage, total
 from bbcore.official.case import read_case
 from bbcore.paradigms.codeact.reply import read_reply
 from bbcore.sandbox import artifacts
 from bbcore.scoring.json_replies import Unreadable, read_object
-from bbcore.scoring.units.values import check_value
-from bbcore.store.formats import Mark, TryRecord
+from bbcore.store.formats import TryRecord
 from bbcore.store.journal import Journal
 from bbcore.store.lines import LineWriter
 from bbcore.suite.source import TaskSource
@@ -56,15 +56,15 @@ def test_a_number_passes_exactly_within_its_tolerance_however_it_is_written():
         steps = rng.choice([-1, 1]) * rng.choice([rng.uniform(0, 0.99), rng.uniform(1.01, 50)])
         value = reference + steps * allowed
         for written in (value, repr(value), f"{value:.12e} µV", f"{value:.12e}".replace("e", " × 10^")):
-            assert check_value(check("numeric", "value", reference, **options), written).score == (abs(steps) < 1)
+            assert check("numeric", "tolerance", reference, **options).compare(written).score == (abs(steps) < 1)
 
 
 def test_a_label_matches_itself_in_any_case_and_no_other():
     rng = random.Random(2)
     for _ in range(200):
         right, wrong = rng.sample(["alpha", "beta", "left hand", "right hand", "C3", "C4"], 2)
-        rule, dress = check("categorical", "exact", right), rng.choice([str.upper, str.title, " **{}** ".format])
-        assert [check_value(rule, dress(label)).score for label in (right, wrong)] == [1, 0]
+        rule, dress = check("categorical", "label", right), rng.choice([str.upper, str.title, " **{}** ".format])
+        assert [rule.compare(dress(label)).score for label in (right, wrong)] == [1, 0]
 
 
 @pytest.mark.parametrize("mode", ["f1", "events"])
@@ -75,7 +75,7 @@ def test_in_a_set_order_is_nothing_a_right_member_helps_and_a_wrong_one_hurts(mo
         rule = check("set" if mode == "f1" else "sequence", mode, reference, within=0.3)
         given = reference[: rng.randint(1, len(reference) - 1)] + rng.sample(range(20, 30), rng.randint(0, 3))
         variants = (given, rng.sample(given, len(given)), [*given, reference[-1]], [*given, 99])
-        score, shuffled, with_right, with_wrong = (check_value(rule, one).score for one in variants)
+        score, shuffled, with_right, with_wrong = (rule.compare(one).score for one in variants)
         assert with_wrong < score == shuffled < with_right
 
 
@@ -86,9 +86,9 @@ def test_a_sequence_gets_full_marks_only_as_it_is(mode):
         reference = rng.sample(range(20), rng.randint(2, 8))
         rule, at = check("sequence", mode, reference, within=0.3), rng.randrange(len(reference) - 1)
         before, (one, other), after = reference[:at], reference[at : at + 2], reference[at + 2 :]
-        assert check_value(rule, ", ".join(map(str, reference))).score == 1
+        assert rule.compare(", ".join(map(str, reference))).score == 1
         for spoilt in ([other, one], [one], [99, other]):
-            assert 0 <= check_value(rule, before + spoilt + after).score < 1
+            assert 0 <= rule.compare(before + spoilt + after).score < 1
 
 
 def test_any_reply_can_be_read_and_reads_the_same_from_the_history():
@@ -165,7 +165,8 @@ def test_a_journal_torn_anywhere_keeps_every_whole_line_and_takes_more(tmp_path)
         newcomer = Journal(path)
         assert newcomer.refresh() == whole
         for journal in (watcher, newcomer):
-            latest = {record.attempt: record for record in whole if record.outcome}
+            ended = sorted((record for record in whole if record.outcome), key=lambda one: one.outcome != "error")
+            latest = {record.attempt: record for record in ended}  # an error never replaces a score
             assert {name: one.record for name, one in journal.attempts.items()} == latest
             assert total(journal.usage).tokens == sum(total(record.usage).tokens for record in whole)
             for name, one in journal.attempts.items():

@@ -2,13 +2,12 @@ import random
 
 import pytest
 
-from bbcore.scoring.units.values import check_value
 from helpers import check
 
 
 def test_a_numeric_reason_gives_the_distance_and_the_tolerance():
     peak = check("numeric", "tolerance", 10.25, absolute=0.5, symbol="Hz")
-    assert check_value(peak, 10.8) == (0, "10.8 Hz is 0.55 from 10.25; tolerance 0.5")
+    assert peak.compare(10.8)[:2] == (0, "10.8 Hz is 0.55 from 10.25; tolerance 0.5")
 
 
 @pytest.mark.parametrize(
@@ -29,7 +28,7 @@ def test_a_numeric_reason_gives_the_distance_and_the_tolerance():
     ],
 )
 def test_numeric(parsed, reference, options, score):
-    assert check_value(check("numeric", "tolerance", reference, **options), parsed).score == score
+    assert check("numeric", "tolerance", reference, **options).compare(parsed).score == score
 
 
 @pytest.mark.parametrize(
@@ -46,7 +45,7 @@ def test_numeric(parsed, reference, options, score):
     ],
 )
 def test_categorical(parsed, reference, labels, score):
-    assert check_value(check("categorical", "label", reference, labels=labels), parsed).score == score
+    assert check("categorical", "label", reference, labels=labels).compare(parsed).score == score
 
 
 @pytest.mark.parametrize(
@@ -66,15 +65,15 @@ def test_categorical(parsed, reference, labels, score):
 )
 def test_a_label_is_right_as_a_report_words_it(labels, reference, spellings, others):
     rule = check("set", "f1", [reference], labels=labels)
-    assert [one for one in (*spellings, *others) if check_value(rule, [one]).score] == spellings
+    assert [one for one in (*spellings, *others) if rule.compare([one]).score] == spellings
 
 
 def test_a_set_is_scored_by_f1_so_listing_everything_fails():
     bad = check("set", "f1", ["O1", "O2"], labels="channels")
-    assert check_value(bad, ["o2", "O1..", "O1"]).score == 1
-    assert check_value(bad, ["O1", "Cz"]) == (0.5, "1 of 2 found; missing O2; extra Cz; F1 0.50")
-    assert check_value(bad, ["O1", "O2", *"abcdef"]).score == pytest.approx(0.4)
-    assert check_value(check("set", "f1", []), []).score == 1
+    assert bad.compare(["o2", "O1..", "O1"]).score == 1
+    assert bad.compare(["O1", "Cz"])[:2] == (0.5, "1 of 2 found; missing O2; extra Cz; F1 0.50")
+    assert bad.compare(["O1", "O2", *"abcdef"]).score == pytest.approx(0.4)
+    assert check("set", "f1", []).compare([]).score == 1
 
 
 @pytest.mark.parametrize(
@@ -95,13 +94,13 @@ def test_a_set_is_scored_by_f1_so_listing_everything_fails():
     ],
 )
 def test_sequences(mode, parsed, reference, score):
-    found = check_value(check("sequence", mode, reference.split(), within=0.5), parsed.split())
+    found = check("sequence", mode, reference.split(), within=0.5).compare(parsed.split())
     assert found.score == pytest.approx(score), found.reason
 
 
 def test_full_marks_can_start_at_a_threshold():
     stages = check("sequence", "positions", list("aaaaa"), full_marks_at=0.8)
-    assert [check_value(stages, list(text)).score for text in ("aaaab", "aabbb")] == [1, 0.5]
+    assert [stages.compare(list(text)).score for text in ("aaaab", "aabbb")] == [1, 0.5]
 
 
 @pytest.mark.parametrize("mode", ["f1", "positions", "edits", "ranks", "events"])
@@ -111,8 +110,8 @@ def test_any_value_gets_a_score_in_range_and_the_reference_gets_full_marks(mode)
     for _ in range(200):
         reference = rng.sample(range(9), rng.randint(0, 6))
         rule = check("set" if mode == "f1" else "sequence", mode, reference, within=0.3)
-        assert check_value(rule, reference).score == 1
-        score, reason = check_value(rule, rng.choice([*odd, rng.choices(odd, k=rng.randint(0, 8))]))
+        assert rule.compare(reference).score == 1
+        score, reason, *_ = rule.compare(rng.choice([*odd, rng.choices(odd, k=rng.randint(0, 8))]))
         assert 0 <= score <= 1
         assert reason
 
@@ -123,12 +122,26 @@ def test_any_value_gets_a_score_in_range_and_the_reference_gets_full_marks(mode)
 )
 def test_kappa_gives_nothing_for_one_label_throughout(parsed, score):
     stages = check("sequence", "kappa", ["W", "W", "N2", "N2"], labels="stages")
-    assert check_value(stages, parsed).score == pytest.approx(score)
+    assert stages.compare(parsed).score == pytest.approx(score)
 
 
 def test_values_are_held_against_their_own_positions():
     rates = check("sequence", "values", [60.0, 70.0, 80.0], within=1)
-    assert check_value(rates, [61, 80, "79.5 bpm", 90]) == (
+    assert rates.compare([61, 80, "79.5 bpm", 90])[:2] == (
         0.5,
         "2 of 4 positions agree; position 2 is 80, not 70; 4 given for 3; tolerance 1",
     )
+
+
+@pytest.mark.parametrize(
+    ("rule", "parsed", "measure"),
+    [
+        (check("numeric", "tolerance", 10, absolute=1), 7.5, ("error", -2.5)),
+        (check("sequence", "kappa", list("aabb"), full_marks_at=0.5), list("bbaa"), ("kappa", -1)),
+        (check("sequence", "ranks", list("abc")), list("cba"), ("tau", -1)),
+        (check("sequence", "edits", list("abcd")), list("acd"), ("edits", 1)),
+        (check("set", "f1", list("ab"), full_marks_at=0.5), list("ac"), ("F1", 0.5)),
+    ],
+)
+def test_a_verdict_carries_the_measure_before_it_is_floored_or_scaled(rule, parsed, measure):
+    assert rule.compare(parsed).measure == measure

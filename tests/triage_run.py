@@ -2,15 +2,13 @@
 
 import json
 
+from bbcore.checks.verdict import judged
 from bbcore.limits import Limits
 from bbcore.models.client import Usage
 from bbcore.runner.job import Job
 from bbcore.scoring.causes import find_cause
 from bbcore.scoring.checking import result_of, totals, unscored_checks
 from bbcore.scoring.parser import ParsedField
-from bbcore.scoring.units.artifact import Artifacts
-from bbcore.scoring.units.values import check_value
-from bbcore.scoring.verdict import Verdict
 from bbcore.store.folder import create_run
 from bbcore.store.formats import Arm, Manifest, State, Submission, TryResult
 from bbcore.suite.brief import Brief
@@ -105,7 +103,7 @@ def add_try(folder, job, answer, output="beta 31.2\nalpha power 20.3712"):
         events += [{"kind": "report", "text": report}]
         kept.save(Submission(report=report), durable=False)
         checks = [_checked(check, answer, passages, report) for check in key.checks]
-        cause, detail = find_cause(key, checks, Artifacts(kept.path, {}), Trail(report, lambda: events)) or (None, "")
+        cause, detail = find_cause(key, checks, Trail(report, lambda: events)) or (None, "")
         ending, facts = "reported", {"cause": cause, "detail": detail, **totals(checks)._asdict()}
     usage = {"target": Usage(1000 * len(job.instance.task), 100, cost=0.01)}
     marks = [check.mark for check in checks]
@@ -119,9 +117,9 @@ def add_try(folder, job, answer, output="beta 31.2\nalpha power 20.3712"):
 
 def _checked(check, answer, passages, report):
     if check.unit == "semantic":
-        return result_of(check, Verdict(1, "Judge: it calls alpha strong."), ParsedField(value=report))
+        return result_of(check, judged(1, "it calls alpha strong."), ParsedField(value=report))
     field = ParsedField(value=answer[check.id], passage=passages[check.id])
-    verdict = Verdict(0, "It differs") if check.unit == "artifact" else check_value(check, field.value)
+    verdict = Verdict(0, "It differs") if check.unit == "artifact" else check.compare(field.value)
     return result_of(check, verdict, field)
 
 

@@ -73,5 +73,5 @@ def verify(
     reasons: Annotated[bool, typer.Option("--reasons", help="Give each score's reason too.")] = False,
 ) -> None:
     """Score parsed fields against the authors' metrics, and print a line for each."""
-    for score, reason in verify_file(file):
+    for score, reason, *_ in verify_file(file):
         print(json.dumps({"raw_score": score} | ({"reason": reason} if reasons or score is None else {})))

@@ -9,9 +9,10 @@ from textual.app import ComposeResult
 from textual.binding import Binding, BindingType
 from textual.widgets import Static
 
+from bbcore.checks.verdict import CheckResult
 from bbcore.errors import UsageError
 from bbcore.store.folder import RunFolder
-from bbcore.store.formats import CheckResult, TryRecord
+from bbcore.store.formats import TryRecord
 from bbcore.triage.entries import override_entry, read_score
 from bbcore.triage.previews import File, artifact_of
 from bbtui import text

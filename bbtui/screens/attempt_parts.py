@@ -7,8 +7,8 @@ from typing import Any
 from rich.filesize import decimal
 from rich.text import Text
 
+from bbcore.checks.verdict import CheckResult
 from bbcore.models.client import total
-from bbcore.store.formats import CheckResult
 from bbcore.store.lines import size_of
 from bbcore.suite.instance import Instance
 from bbcore.tracing import Trail, place_in_report

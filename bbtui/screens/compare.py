@@ -10,7 +10,8 @@ from textual.containers import Horizontal, Vertical
 from textual.screen import Screen
 from textual.widgets import Static
 
-from bbcore.store.formats import CheckResult, TryRecord
+from bbcore.checks.verdict import CheckResult
+from bbcore.store.formats import TryRecord
 from bbcore.triage.facts import cause_of
 from bbtui import text
 from bbtui.screens.attempt_parts import ShownTry

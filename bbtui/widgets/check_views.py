@@ -1,4 +1,4 @@
-"""A check's parsed value beside its reference, in the way that its unit needs."""
+"""A check's parsed value beside its reference, as its mode lays them out."""
 
 from collections import Counter
 from collections.abc import Iterator, Sequence
@@ -6,15 +6,16 @@ from collections.abc import Iterator, Sequence
 from rich.cells import cell_len, set_cell_size
 from rich.text import Text
 
+from bbcore.checks.registry import view_of
+from bbcore.checks.verdict import JUDGE_SAYS, CheckResult
+from bbcore.checks.views import Alignment, Band, Judgement, Members, Pair, Timeline
 from bbcore.files import shorten
-from bbcore.store.formats import CheckResult
-from bbcore.triage import alignment
-from bbcore.triage.alignment import STAGE_ORDER, Pair
-from bbcore.values import as_label, as_list, as_number, show
+from bbcore.values import as_label, as_number, show
 from bbtui import text
 from bbtui.widgets.text_view import wrapped
 from bbtui.widgets.transcript import capped
 
+_STAGES_FROM_THE_TOP = ("W", "REM", "N1", "N2", "N3")
 _MARGIN = 11
 _WIDEST_DRAWING = 110
 _TOLERANCES_DRAWN = 10
@@ -33,18 +34,19 @@ def fact(name: str, words: object, width: int, style: str = "") -> Text:
 
 def check_view(check: CheckResult, width: int) -> list[Text]:
     room = max(20, min(width - _MARGIN, _WIDEST_DRAWING))
-    is_list = check.unit in ("set", "sequence") and None not in (as_list(check.parsed), as_list(check.reference))
-    if check.unit == "semantic":
-        return list(_judged(check, width))
     lines = [fact("Reason", check.reason, width)]
-    if is_list and (check.unit == "set" or check.mode == "events"):
-        lines += _members(check, width, room)
-    elif is_list:
-        pairs = alignment.aligned(check)
-        lines += [*(_two_hypnograms(pairs, room) if alignment.is_hypnogram(check) else ()), *_aligned(pairs, room)]
-    else:
-        lines += [fact("Parsed", value(check.parsed), width), fact("Reference", value(check.reference), width)]
-        lines += _band(check, room) if check.unit == "numeric" else ()
+    match view := view_of(check):
+        case Judgement():
+            return list(_judged(check, width))
+        case Members():
+            lines += _members(view, width)
+        case Timeline():
+            lines += [*_members(view.members, width), *_timeline(view, room)]
+        case Alignment():
+            lines += [*(_two_hypnograms(view.pairs, room) if view.is_hypnogram else ()), *_aligned(view.pairs, room)]
+        case _:
+            lines += [fact("Parsed", value(check.parsed), width), fact("Reference", value(check.reference), width)]
+            lines += _band(view, check.score == 1, room) if isinstance(view, Band) else ()
     extras = {"Rubric": check.options.get("rubric"), "Passage": check.passage}
     return lines + [fact(name, words, width) for name, words in extras.items() if words]
 
@@ -58,19 +60,16 @@ def _row(name: str, *parts: Text | str | tuple[str, str]) -> Text:
 
 
 def _judged(check: CheckResult, width: int) -> Iterator[Text]:
-    by_judge = check.reason.startswith("Judge: ")
-    yield fact("Judge" if by_judge else "Reason", check.reason.removeprefix("Judge: "), width)
+    yield fact("Judge" if check.verdict == "judged" else "Reason", check.reason.removeprefix(JUDGE_SAYS), width)
     if rubric := check.options.get("rubric"):
         yield fact("Rubric", str(rubric).strip(), width)
     yield fact("Evidence" if rubric else "Reference", value(check.reference), width)
     yield fact("Judged", "the whole report" if check.field is None and check.parsed else value(check.parsed), width)
 
 
-def _band(check: CheckResult, room: int) -> Iterator[Text]:
+def _band(view: Band, passed: bool, room: int) -> Iterator[Text]:
     """A number line with the tolerance band on it. A value far outside is drawn at the end, behind a break."""
-    stated, reference, tolerance = as_number(check.parsed), as_number(check.reference), alignment.tolerance_of(check)
-    if stated is None or reference is None or tolerance is None:
-        return
+    stated, reference, tolerance, symbol = view
     away = (stated - reference) / (tolerance or abs(stated - reference) / 4 or 1)
     drawn, half = max(-_TOLERANCES_DRAWN, min(away, _TOLERANCES_DRAWN)), 1 if tolerance else 0
     low, high = min(-2.0, drawn - 0.5), max(2.0, drawn + 0.5)
@@ -83,8 +82,8 @@ def _band(check: CheckResult, room: int) -> Iterator[Text]:
     axis[place] = "●"
     line = Text("".join(axis))
     line.stylize("green", left, right + 1)
-    line.stylize("bold" if check.score == 1 else "bold red", place, place + 1)
-    band = f"{show(reference)} ± {tolerance:.3g} {check.options.get('symbol') or ''}".strip()
+    line.stylize("bold" if passed else "bold red", place, place + 1)
+    band = f"{show(reference)} ± {tolerance:.3g} {symbol}".strip()
     above = show(stated) + (
         f", {show(float(f'{abs(away):.3g}'))} tolerances away" if tolerance and abs(away) > 1 else ""
     )
@@ -97,17 +96,18 @@ def _centred(words: str, place: int, room: int) -> Text:
     return text.plain(" " * max(0, min(place - len(words) // 2, room - len(words))) + words)
 
 
-def _members(check: CheckResult, width: int, room: int) -> Iterator[Text]:
-    found, missing, extra = alignment.members(check)
+def _members(members: Members, width: int) -> Iterator[Text]:
+    found, missing, extra = members
     for name, items, style in (
         ("✓ Found", found, "green"),
         ("− Missing", missing, "red"),
         ("+ Extra", extra, "yellow"),
     ):
         yield fact(name, show(items), width, style if items else "dim")
-    if check.mode != "events":
-        return
-    stated = [item for item in as_list(check.parsed) or [] if as_number(item) not in extra]
+
+
+def _timeline(view: Timeline, room: int) -> Iterator[Text]:
+    (found, missing, extra), stated = view
     times = [time for time in map(as_number, [*found, *missing, *stated, *extra]) if time is not None]
     first, span = min(times, default=0), max(times, default=0) - min(times, default=0) or 1
     for name, matched, unmatched, sign in (("Reference", found, missing, "−"), ("Parsed", stated, extra, "+")):
@@ -127,7 +127,7 @@ def _two_hypnograms(pairs: Sequence[Pair], room: int, *, legend: bool = True) ->
         start = column * len(stages) // room
         columns.append(Counter(stages[start : max(start + 1, (column + 1) * len(stages) // room)]).most_common(1)[0][0])
     marks = {(True, True): ("█", "green"), (True, False): ("░", ""), (False, True): ("×", "bold red")}
-    for stage in STAGE_ORDER:
+    for stage in _STAGES_FROM_THE_TOP:
         cells = (marks.get((wanted == stage, given == stage), (" ", "")) for wanted, given in columns)
         yield _row(f"{stage:>{_MARGIN - 2}} │", *cells)
     if legend:

@@ -5,12 +5,12 @@ import mne
 import numpy as np
 import pytest
 
+from bbcore.checks.official_file_job import examine_signal
 from bbcore.models.client import Reply
 from bbcore.official.metrics import Metric, as_check
+from bbcore.scoring.artifacts import Artifacts
 from bbcore.scoring.json_replies import Unreadable
-from bbcore.scoring.official.checking import check_metric
-from bbcore.scoring.official.file_job import examine_signal
-from bbcore.scoring.units.artifact import Artifacts
+from bbcore.scoring.official_cases import check_metric
 from helpers import metric
 
 DATA = np.tile([[1e-5, -1e-5], [-1e-5, 1e-5]], 100)

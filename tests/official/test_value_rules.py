@@ -2,7 +2,7 @@ import json
 
 import pytest
 
-from bbcore.scoring.official.values import check_value
+from bbcore.checks.official_rules import check_value
 from helpers import bbtui, metric
 
 SET, SEQUENCE = "set_match_check", "sequence_match_check"

@@ -7,20 +7,21 @@ from pathlib import PurePosixPath
 from statistics import fmean
 from typing import Any
 
+from bbcore.checks.official import METRIC_UNITS
+from bbcore.checks.verdict import SKIPPED, CheckResult
 from bbcore.errors import UsageError
 from bbcore.files import file_digest
 from bbcore.models.client import Usage
-from bbcore.official.metrics import UNITS, WHOLE_REPORT
-from bbcore.scoring.checking import SKIPPED
-from bbcore.scoring.units.artifact import Artifacts
+from bbcore.official.metrics import WHOLE_REPORT
+from bbcore.scoring.artifacts import Artifacts
 from bbcore.store.folder import RunFolder, TryFolder
-from bbcore.store.formats import Arm, CheckResult, Manifest, TryRecord
+from bbcore.store.formats import Arm, Manifest, TryRecord
 from bbcore.store.journal import Attempt
 from bbcore.suite.instance import Instance
 from bbcore.suite.vocabulary import LEGACY_NAMES
 
 Json = dict[str, Any]
-_METRIC_TYPES = {unit: name for name, unit in reversed(UNITS.items())}
+_METRIC_TYPES = {unit: name for name, unit in reversed(METRIC_UNITS.items())}
 _TERMINATIONS = {
     "no_action": "missing_action",
     "repeated_failure": "repeated_failure",
@@ -118,7 +119,7 @@ def _detail(check: CheckResult) -> Json:
     detail = {
         "raw_score": check.score or 0.0,
         "weighted_score": (check.score or 0.0) * check.weight,
-        "metric_type": check.mode if check.mode in UNITS else _METRIC_TYPES[check.unit],
+        "metric_type": check.mode if check.mode in METRIC_UNITS else _METRIC_TYPES[check.unit],
         "target_key": check.field or WHOLE_REPORT,
         "weight": check.weight,
         "reason": check.reason,

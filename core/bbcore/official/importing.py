@@ -9,19 +9,20 @@ from pathlib import Path
 from typing import Any
 
 from bbcore import userfiles
+from bbcore.checks.official import unit_of
+from bbcore.checks.verdict import SKIPPED, UNCHECKED, CheckResult, Verdict
 from bbcore.endings import ENDINGS
 from bbcore.errors import UsageError
 from bbcore.files import shorten
 from bbcore.limits import Limits
 from bbcore.models.client import Role, Usage
 from bbcore.official.case import difficulty_of, task_id
-from bbcore.official.metrics import WHOLE_REPORT, unit_of
+from bbcore.official.metrics import WHOLE_REPORT
 from bbcore.official.result_file import Detail, Entry, ModelEntry, Results, ending_of
 from bbcore.official.tree import read_tree
-from bbcore.scoring.checking import SKIPPED, totals, unscored_checks
-from bbcore.scoring.official.values import check_value
+from bbcore.scoring.checking import totals, unscored_checks
 from bbcore.store.folder import RunFolder, composed, new_run_folder, require_free_name
-from bbcore.store.formats import Arm, CheckResult, Manifest, State, Submission, TryRecord, TryResult, attempt_id
+from bbcore.store.formats import Arm, Manifest, State, Submission, TryRecord, TryResult, attempt_id
 from bbcore.suite.instance import Check, Instance
 from bbcore.suite.vocabulary import SUBSETS, subset_id
 
@@ -140,10 +141,11 @@ def _check(name: str, detail: Detail, entry: Entry, known: Check | None, counted
     whole = unit == "semantic" and detail.target_key == WHOLE_REPORT
     parsed = entry.agent_output if whole else (entry.parser_output or {}).get(detail.target_key or "")
     reason = detail.reason or detail.error or "As the authors' harness scored it"
-    if known and unit not in ("semantic", "artifact"):
-        ours = check_value(known.mode, known.options, parsed)
+    if known and known.compares_a_value:
+        ours = known.compare(parsed)
         agrees = math.isclose(ours.score or 0, detail.raw_score, abs_tol=1e-6)
         reason = ours.reason if agrees else f"{reason}; this case file would give {ours.score:.3g}: {ours.reason}"
+    verdict = SKIPPED if detail.skipped else Verdict(detail.raw_score, reason) if counted else UNCHECKED
     return CheckResult(
         id=name,
         unit=unit,
@@ -154,8 +156,9 @@ def _check(name: str, detail: Detail, entry: Entry, known: Check | None, counted
         passage=None,
         reference=known.reference if known else None,
         options=known.options if known else {},
-        score=detail.raw_score if counted and not detail.skipped else None,
-        reason=SKIPPED.reason if detail.skipped else reason if counted else "Not checked",
+        score=verdict.score,
+        reason=verdict.reason,
+        verdict=verdict.kind,
     )
 
 

@@ -4,21 +4,11 @@ from typing import Any
 
 from pydantic import Field
 
+from bbcore.checks.official import file_properties, unit_of, weight_of
 from bbcore.records import ForeignRecord
 from bbcore.suite.instance import Check
-from bbcore.suite.vocabulary import Unit
 
 WHOLE_REPORT = "full_text"
-UNITS: dict[str, Unit] = {
-    "numeric_check": "numeric",
-    "categorical_check": "categorical",
-    "set_match_check": "set",
-    "sequence_match_check": "sequence",
-    "semantic_consistency": "semantic",
-    "safety_compliance": "semantic",
-    "factual_qa_check": "semantic",
-    "file_status_check": "artifact",
-}
 
 
 class Metric(ForeignRecord):
@@ -27,11 +17,6 @@ class Metric(ForeignRecord):
     target_key: str | None = None
     weight: float = Field(default=0, ge=0)
     params: dict[str, Any] | None = None
-
-
-def unit_of(metric_type: str) -> Unit:
-    """A type that the authors do not know scores 0, under whichever unit it is listed."""
-    return UNITS.get(metric_type, "categorical")
 
 
 def as_check(metric: Metric) -> Check:
@@ -56,17 +41,3 @@ def as_check(metric: Metric) -> Check:
         reference=reference,
         options=params,
     )
-
-
-def file_properties(params: dict[str, Any]) -> dict[str, dict[str, Any]]:
-    config = params.get("validator_config")
-    return (
-        {name: entry for name, entry in config.items() if isinstance(entry, dict)} if isinstance(config, dict) else {}
-    )
-
-
-def weight_of(entry: dict[str, Any]) -> float:
-    try:
-        return float(entry.get("weight", 0))
-    except (TypeError, ValueError):
-        return 0

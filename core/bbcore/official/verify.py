@@ -5,10 +5,10 @@ from pathlib import Path
 from typing import Any
 
 from bbcore import userfiles
+from bbcore.checks.official import unit_of
+from bbcore.checks.official_rules import check_value
+from bbcore.checks.verdict import Verdict
 from bbcore.errors import UsageError
-from bbcore.official.metrics import unit_of
-from bbcore.scoring.official.values import check_value
-from bbcore.scoring.verdict import Verdict
 
 
 def verify_file(path: Path) -> list[Verdict]:

@@ -8,6 +8,7 @@ from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
 from typing import Any
 
+from bbcore.checks.verdict import CheckResult
 from bbcore.endings import ENDINGS, Ended
 from bbcore.files import derive_seed, shorten, valid_text
 from bbcore.models.baselines import BaselineClient, is_baseline
@@ -21,14 +22,14 @@ from bbcore.runner.workbench import Workbench
 from bbcore.sandbox.artifacts import FOLDER
 from bbcore.sandbox.cluster.remote import RemoteSandbox
 from bbcore.sandbox.session import Sandbox
+from bbcore.scoring.artifacts import Artifacts
 from bbcore.scoring.causes import find_cause
-from bbcore.scoring.checking import SKIPPED, Checker, totals, unscored_checks
+from bbcore.scoring.checking import Checker, totals, unscored_checks
 from bbcore.scoring.json_replies import Unreadable
-from bbcore.scoring.official.checking import parse_with_prompt
+from bbcore.scoring.official_cases import parse_with_prompt
 from bbcore.scoring.parser import RULES, ParsedField, parse_with_model, parse_with_rules
-from bbcore.scoring.units.artifact import Artifacts
 from bbcore.space import is_full
-from bbcore.store.formats import CheckResult, Submission, TryRecord, TryResult
+from bbcore.store.formats import Submission, TryRecord, TryResult
 from bbcore.suite.brief import StoredFile
 from bbcore.tracing import Trail
 
@@ -163,7 +164,7 @@ class Try:
         with _blamed_on("judge", Unreadable):
             checks = [await checker.check(check) for check in key.checks]
         trail = Trail(submission.report, lambda: self._services.folder.transcripts(self.job.attempt, self.job.number))
-        cause, evidence = find_cause(key, checks, artifacts, trail) or (None, "")
+        cause, evidence = find_cause(key, checks, trail) or (None, "")
         return self._result("reported", checks, evidence, cause=cause, **totals(checks)._asdict())
 
     async def _parse(self, report: str) -> dict[str, ParsedField]:
@@ -196,7 +197,7 @@ class Try:
         record = self.job.record(
             ending,
             detail=shorten(valid_text(detail), 400),
-            skipped=sum(check.reason == SKIPPED.reason for check in checks),
+            skipped=sum(check.verdict == "skipped" for check in checks),
             checks=[check.mark for check in checks],
             effort_sent=self.recorder.effort_sent,
             scoring=len(self._manifest.rescores),

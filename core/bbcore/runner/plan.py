@@ -9,6 +9,7 @@ from dataclasses import dataclass
 from pathlib import Path
 
 from bbcore import locations
+from bbcore.checks.official import METRIC_UNITS
 from bbcore.config import OFF, Config, ModelSettings, load_config, load_dotenv
 from bbcore.errors import UsageError
 from bbcore.limits import Limits
@@ -17,7 +18,6 @@ from bbcore.models.efforts import must_reason
 from bbcore.models.registry import require_endpoint, resolve_model
 from bbcore.models.trial import require_efforts_taken
 from bbcore.official.environment import with_authors_models
-from bbcore.official.metrics import UNITS
 from bbcore.official.tree import IncompleteCases, project_root
 from bbcore.paradigms.registry import BRAINAGENT, CODEACT, load_paradigm
 from bbcore.recordings.cards import load_cards
@@ -178,7 +178,7 @@ def _official_cases(spec: RunSpec, place: Path, notices: list[str]) -> list[Inst
     if not cases:
         raise UsageError(_NO_MATCH)
     notices += [*problems, "The run goes on without the incomplete cases."] if problems else []
-    if unknown := {check.mode for case in cases for check in case.key.checks}.difference(UNITS):
+    if unknown := {check.mode for case in cases for check in case.key.checks}.difference(METRIC_UNITS):
         notices.append(f"Metrics of an unknown type score 0, as with the authors: {', '.join(sorted(unknown))}.")
     return cases
 

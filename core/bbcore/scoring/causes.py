@@ -5,11 +5,8 @@ import re
 from collections.abc import Iterator, Sequence
 from typing import NamedTuple
 
-from bbcore.scoring.checking import WRONG_UNIT
+from bbcore.checks.verdict import CheckResult
 from bbcore.scoring.sightings import is_unsupported, right_value_in
-from bbcore.scoring.units.artifact import Artifacts
-from bbcore.scoring.units.values import check_value
-from bbcore.store.formats import CheckResult
 from bbcore.suite.instance import AnswerKey, Check, Trap
 from bbcore.tracing import Trail, lines_of
 from bbcore.values import as_number, show_briefly
@@ -25,7 +22,7 @@ class Cause(NamedTuple):
     evidence: str
 
 
-def find_cause(key: AnswerKey, results: Sequence[CheckResult], artifacts: Artifacts, trail: Trail) -> Cause | None:
+def find_cause(key: AnswerKey, results: Sequence[CheckResult], trail: Trail) -> Cause | None:
     """The first rule that fits, or None if no point was lost."""
     pairs = zip(key.checks, results, strict=True)
     lost = [
@@ -36,20 +33,18 @@ def find_cause(key: AnswerKey, results: Sequence[CheckResult], artifacts: Artifa
     lost.sort(key=lambda pair: -pair[0].weight * (1 - (pair[1].score or 0)))
     costliest = lost[0][1]
     unexplained = Cause("unexplained", f"{costliest.id}: {costliest.reason}")
-    return next(_causes(key, results, lost, artifacts, trail), unexplained)
+    return next(_causes(key, results, lost, trail), unexplained)
 
 
-def _causes(
-    key: AnswerKey, results: Sequence[CheckResult], lost: Sequence[Loss], artifacts: Artifacts, trail: Trail
-) -> Iterator[Cause]:
+def _causes(key: AnswerKey, results: Sequence[CheckResult], lost: Sequence[Loss], trail: Trail) -> Iterator[Cause]:
     """Those that fit, the most telling first."""
-    values = [pair for pair in lost if pair[0].unit not in ("semantic", "artifact")]
+    values = [pair for pair in lost if pair[0].compares_a_value]
     yield from _parser_misses(lost, trail.report)
     asked = [result for result in results if result.field is not None]
     if asked and all(map(_is_unstated, asked)):
         yield Cause("unfinished", "The report states none of the results")
     for check, result in values:
-        if result.reason.startswith(WRONG_UNIT):
+        if result.verdict == "wrong_unit":
             yield Cause("unit_scale", f"{check.id}: {result.reason}")
     for trap in key.traps:
         if values and all(_gives(trap, check, result.parsed) for check, result in values):
@@ -58,8 +53,7 @@ def _causes(
         if slip := _scale_slip(check, result.parsed):
             yield Cause("unit_scale", f"{check.id} is off by a factor of {slip}")
     for check, result in lost:
-        find = artifacts.find_strictly if check.official else artifacts.find
-        if check.unit == "artifact" and isinstance(find(result.parsed), str):
+        if check.unit == "artifact" and result.verdict in ("no_file", "unstated"):
             yield Cause("missing_artifact", f"{check.id}: {result.reason}")
         elif result.parsed is not None:
             yield from _slips_in_reporting(check, result, results, trail)
@@ -102,7 +96,7 @@ def _gives(trap: Trap, check: Check, parsed: object) -> bool:
             return False
         # An absolute tolerance made for the reference would match any small number to a trap's tiny one.
         options = options | {"absolute": min(as_number(options.get("absolute")) or 0, 0.05 * abs(number))}
-    return check_value(check.model_copy(update={"reference": answer, "options": options}), parsed).score == 1
+    return check.model_copy(update={"reference": answer, "options": options}).compare(parsed).score == 1
 
 
 def _scale_slip(check: Check, parsed: object) -> str | None:

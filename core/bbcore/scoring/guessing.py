@@ -3,7 +3,6 @@
 from collections.abc import Sequence
 from statistics import fmean
 
-from bbcore.scoring.units.values import check_value
 from bbcore.suite.instance import Check, Instance, Trap
 
 _MOST_GUESSES = 50
@@ -17,17 +16,15 @@ def best_constant_score(instances: Sequence[Instance]) -> float:
 
 def loses_on_a_value(instance: Instance, trap: Trap) -> bool:
     """Whether the trap's answer fails a check that needs no file and no judge."""
-    checks = (check for check in instance.key.checks if check.unit not in ("artifact", "semantic"))
-    return any((check_value(check, trap.answer.get(check.field or "")).score or 0) < 1 for check in checks)
+    checks = (check for check in instance.key.checks if check.compares_a_value)
+    return any((check.compare(trap.answer.get(check.field or "")).score or 0) < 1 for check in checks)
 
 
 def _best_share(checks: Sequence[Check]) -> float:
     first = checks[0]
-    if first.needs_judge or first.mode == "image":
-        return 1
-    if first.unit == "artifact":
-        return 0
+    if first.rule.FREE_SHARE is not None:
+        return first.rule.FREE_SHARE
     guesses = [check.reference for check in checks[:_MOST_GUESSES]]
     if first.unit == "set":  # listing everything
         guesses.append([item for guess in guesses if isinstance(guess, list) for item in guess])
-    return max(fmean(check_value(check, guess).score or 0 for check in checks) for guess in guesses)
+    return max(fmean(check.compare(guess).score or 0 for check in checks) for guess in guesses)

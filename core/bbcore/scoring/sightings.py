@@ -3,8 +3,6 @@
 import re
 from collections.abc import Sequence
 
-from bbcore.scoring.official import values as official
-from bbcore.scoring.units.values import check_value
 from bbcore.suite.instance import Check
 from bbcore.tracing import Line, last_digit, rounds_from
 from bbcore.values import as_number
@@ -38,8 +36,7 @@ def is_unsupported(parsed: object, lines: Sequence[Line]) -> bool:
 
 
 def _passes(check: Check, value: object) -> bool:
-    verdict = official.check_value(check.mode, check.options, value) if check.official else check_value(check, value)
-    return verdict.score == 1
+    return check.compare(value).score == 1
 
 
 def _right_number_in(lines: Sequence[Line], check: Check, field: str) -> Line | None:

@@ -14,13 +14,14 @@ from typing import Any, TypeVar
 from pydantic import ValidationError
 
 from bbcore import locations
+from bbcore.checks.verdict import Mark
 from bbcore.errors import UsageError, unknown
 from bbcore.files import write_atomically
 from bbcore.models.client import Role, Usage, add_by_role
 from bbcore.records import Record
 from bbcore.space import is_full
 from bbcore.store import lock
-from bbcore.store.formats import FORMAT_VERSION, Allowance, Manifest, Mark, State, Submission, TryRecord, TryResult
+from bbcore.store.formats import FORMAT_VERSION, Allowance, Manifest, State, Submission, TryRecord, TryResult
 from bbcore.store.journal import Journal
 from bbcore.store.lines import LineReader
 from bbcore.store.recovery import Progress

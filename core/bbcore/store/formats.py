@@ -1,12 +1,12 @@
 """The records in a run's folder. Released runs must open for ever: add keys with defaults, and rename none."""
 
-import functools
 from collections.abc import Iterator
 from pathlib import Path
-from typing import Annotated, Literal, NamedTuple
+from typing import Literal, NamedTuple
 
-from pydantic import AfterValidator, GetPydanticSchema, JsonValue, PositiveFloat, PositiveInt
+from pydantic import JsonValue, PositiveFloat, PositiveInt
 
+from bbcore.checks.verdict import CheckResult, Marks
 from bbcore.config import ModelSettings
 from bbcore.endings import Outcome
 from bbcore.files import digest
@@ -14,7 +14,6 @@ from bbcore.limits import Limits
 from bbcore.models.client import Role, Usage
 from bbcore.records import Record
 from bbcore.sandbox.backends import Backend
-from bbcore.suite.vocabulary import Unit
 
 FORMAT_VERSION = 1
 
@@ -116,27 +115,6 @@ class Allowance(Record):
     """Those of the manifest's `unnamed_datasets` that the user has named since."""
 
 
-class Mark(NamedTuple):
-    """What the journal keeps of a check."""
-
-    id: str
-    unit: Unit
-    weight: float
-    score: float | None
-
-
-_PlainMarks = tuple[tuple[str, Unit, float, float | None], ...]
-
-
-@functools.lru_cache(8192)
-def _shared(marks: _PlainMarks) -> tuple[Mark, ...]:
-    """Most attempts at a task have the same marks, so a large journal holds each set once."""
-    return tuple(map(Mark._make, marks))
-
-
-Marks = Annotated[tuple[Mark, ...], GetPydanticSchema(lambda _, schema: schema(_PlainMarks)), AfterValidator(_shared)]
-
-
 class TryRecord(Record):
     """A line of `journal.jsonl`: how one try ended."""
 
@@ -185,25 +163,6 @@ class TryRecord(Record):
     @property
     def arm(self) -> Arm:
         return Arm(self.model, self.paradigm, self.effort)
-
-
-class CheckResult(Record):
-    id: str
-    unit: Unit
-    mode: str
-    weight: float
-    field: str | None = None
-    parsed: JsonValue
-    passage: str | None
-    reference: JsonValue
-    score: float | None
-    reason: str
-    options: dict[str, JsonValue] = {}
-    """The check's tolerance and the like. Empty in a run of the first release."""
-
-    @property
-    def mark(self) -> Mark:
-        return Mark(self.id, self.unit, self.weight, self.score)
 
 
 class TryResult(Record):

@@ -6,10 +6,11 @@ from collections.abc import Mapping
 from pathlib import Path
 from typing import Any
 
+from bbcore.checks.mode import FileMode
 from bbcore.files import digest, file_digest, replacing
 from bbcore.suite.brief import Brief, Field, InputFile, StoredFile
 from bbcore.suite.candidates import Candidate
-from bbcore.suite.check_specs import ArtifactSpec, CheckSpec, field_type
+from bbcore.suite.check_specs import CheckSpec
 from bbcore.suite.instance import AnswerKey, Check, Instance, Script, Trap
 from bbcore.suite.source import TRAP_PREFIX
 from bbcore.suite.vocabulary import DIFFICULTY_WEIGHTS
@@ -44,7 +45,11 @@ def assemble(candidate: Candidate, built: dict[str, Any], folder: Path) -> Insta
             instruction=fill(task.spec.instruction, parameters).strip(),
             inputs=[InputFile(**_store(folder / "input" / name).model_dump()) for name in built["inputs"]],
         ),
-        fields=[_field(check, parameters) for check in task.spec.checks if check.describe and field_type(check)],
+        fields=[
+            Field(id=check.field_id, description=fill(check.describe, parameters), **form.model_dump())
+            for check in task.spec.checks
+            if check.describe and (form := check.rule.form)
+        ],
         key=AnswerKey(
             checks=[_check(check, built["references"], parameters, folder) for check in task.spec.checks],
             solution=Script(cells=task.source.cells("solve", parameters)),
@@ -67,32 +72,30 @@ def fill(template: str, parameters: Mapping[str, Any]) -> str:
     return _PLACEHOLDER.sub(value_of, template)
 
 
-def _field(check: CheckSpec, parameters: Mapping[str, Any]) -> Field:
-    kind = field_type(check)
-    assert kind is not None
-    choices = getattr(check, "choices", [])
-    return Field(id=check.field_id, type=kind, description=fill(check.describe, parameters), choices=choices)
-
-
 def _check(spec: CheckSpec, references: Mapping[str, Any], parameters: Mapping[str, Any], folder: Path) -> Check:
-    source = (spec.evidence if isinstance(spec, ArtifactSpec) else None) or spec.field_id
+    rule, form = spec.rule, spec.rule.form
+    source = (rule.evidence if isinstance(rule, FileMode) else None) or spec.field_id
     reference = references.get(source)
-    expected = {"number": int | float, "labels": list, "numbers": list, "path": str}.get(field_type(spec) or "", object)
+    expected = {"number": int | float, "labels": list, "numbers": list, "path": str}.get(
+        form.type if form else "", object
+    )
     if reference is None or not isinstance(reference, expected):
         raise ValueError(f"solve() gives {reference!r} for {source}, which a {spec.unit} check cannot use")
-    options = spec.model_dump(exclude=spec.NOT_OPTIONS, exclude_none=True)
+    options = rule.model_dump(exclude_none=True)
     if options.get("rubric"):
         options["rubric"] = fill(options["rubric"], parameters).strip()
     return Check(
         id=spec.id,
         unit=spec.unit,
-        mode=spec.mode,
+        mode=rule.NAME,
         weight=spec.weight,
-        field=spec.field_id if field_type(spec) else None,
+        field=spec.field_id if form else None,
         reference=reference,
-        reference_file=_store(folder / str(reference)) if spec.mode in ("signal", "table", "array") else None,
+        reference_file=_store(folder / str(reference))
+        if isinstance(rule, FileMode) and rule.HAS_REFERENCE_FILE
+        else None,
         options=options,
-        needs_judge=spec.needs_judge,
+        needs_judge=rule.NEEDS_JUDGE,
     )
 
 

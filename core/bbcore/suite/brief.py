@@ -4,9 +4,9 @@ from pathlib import Path
 from typing import Literal
 
 from bbcore import locations
+from bbcore.checks.mode import FieldType
 from bbcore.records import Record
 
-FieldType = Literal["number", "label", "labels", "numbers", "path"]
 InputRole = Literal["data", "label"]
 
 

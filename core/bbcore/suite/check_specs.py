@@ -1,115 +1,54 @@
-"""Checks as a task's YAML file states them: one form for each unit."""
+"""A check as a task's YAML file states it. Its other keys are the options of its mode."""
 
-from typing import Annotated, ClassVar, Literal, Self
+from functools import cached_property
+from typing import Annotated, Self
 
-import pydantic
-from pydantic import NonNegativeFloat, PositiveFloat, model_validator
+from pydantic import ConfigDict, Field, PositiveFloat, model_validator
 
-from bbcore.suite.brief import FieldType
+from bbcore import userfiles
+from bbcore.checks.mode import Mode
+from bbcore.checks.registry import DEFAULT_MODES, MODES
+from bbcore.checks.verdict import Unit
+from bbcore.errors import UsageError, nearest
 from bbcore.userfiles import Settings
 
-Name = Annotated[str, pydantic.Field(pattern=r"^[a-z][a-z0-9_]*$")]
-Labels = Literal["text", "channels", "stages", "numbers"]
-Share = Annotated[float, pydantic.Field(gt=0, le=1)]
+Name = Annotated[str, Field(pattern=r"^[a-z][a-z0-9_]*$")]
 
 
-class _CheckSpec(Settings):
+class CheckSpec(Settings):
+    model_config = ConfigDict(extra="allow")
+
     id: Name
+    unit: Unit
     weight: PositiveFloat
+    mode: str | None = None
     field: Name | None = None
     """The field to check, where that is not the check's own id."""
     describe: str = ""
     """What the parser is told to look for. It must not give the answer away."""
 
-    NOT_OPTIONS: ClassVar[set[str]] = {"id", "weight", "field", "describe", "unit", "mode"}
-
-    @property
-    def needs_judge(self) -> bool:
-        return isinstance(self, SemanticSpec) or (isinstance(self, ArtifactSpec) and self.mode == "figure")
+    @cached_property
+    def rule(self) -> Mode:
+        modes = {name: mode for name, mode in MODES.items() if self.unit == mode.UNIT}
+        mode = modes.get(self.mode or DEFAULT_MODES.get(self.unit, ""))
+        known = [*type(self).model_fields, *(key for one in modes.values() for key in one.model_fields)]
+        for key in (key for key in self.model_extra or {} if key not in known):
+            suggestion = nearest(key, known)
+            raise UsageError(
+                f"{key}: unknown key. " + (f"Did you mean {suggestion!r}?" if suggestion else "Remove it.")
+            )
+        if mode is None:
+            raise UsageError(f"mode: give one of {', '.join(modes)}")
+        return userfiles.validate(mode, self.model_extra, "")
 
     @property
     def field_id(self) -> str:
         return self.field or self.id
 
-
-class NumericSpec(_CheckSpec):
-    unit: Literal["numeric"]
-    mode: Literal["tolerance"] = "tolerance"
-    absolute: NonNegativeFloat | None = None
-    relative: NonNegativeFloat | None = None
-    symbol: str = ""
-
     @model_validator(mode="after")
-    def _has_tolerance(self) -> Self:
-        if self.absolute is None and self.relative is None:
-            raise ValueError("give a tolerance: absolute, relative or both")
+    def _has_a_mode_with_its_options(self) -> Self:
+        try:
+            _ = self.rule
+        except UsageError as error:
+            raise ValueError(str(error)) from error
         return self
-
-
-class CategoricalSpec(_CheckSpec):
-    unit: Literal["categorical"]
-    mode: Literal["label"] = "label"
-    choices: list[str] = []
-    labels: Labels = "text"
-
-
-class SetSpec(_CheckSpec):
-    unit: Literal["set"]
-    mode: Literal["f1"] = "f1"
-    choices: list[str] = []
-    labels: Labels = "text"
-    full_marks_at: Share = 1
-
-
-class SequenceSpec(_CheckSpec):
-    unit: Literal["sequence"]
-    mode: Literal["positions", "edits", "ranks", "events", "kappa", "values"]
-    choices: list[str] = []
-    symbol: str = ""
-    labels: Labels = "text"
-    within: PositiveFloat = 0.5
-    """For events: how many seconds apart two may be and still match. For values: how far each may be off."""
-    full_marks_at: Share = 1
-
-
-class SemanticSpec(_CheckSpec):
-    unit: Literal["semantic"]
-    mode: Literal["rubric"] = "rubric"
-    rubric: str
-
-
-class ArtifactSpec(_CheckSpec):
-    unit: Literal["artifact"]
-    mode: Literal["signal", "table", "array", "image", "figure"]
-    relative: PositiveFloat = 0.02
-    absolute: NonNegativeFloat = 0
-    """For tables: a cell is right within the larger of the two tolerances."""
-    margin: NonNegativeFloat = 0
-    """For signals: seconds at each end that are not compared, since filters treat edges in different ways."""
-    rubric: str = ""
-    evidence: Name | None = None
-    """For figures: the key of the solution's answer that tells the judge what a right figure shows."""
-
-    @model_validator(mode="after")
-    def _figure_has_rubric(self) -> Self:
-        if self.mode == "figure" and not self.rubric:
-            raise ValueError("a figure needs a rubric for the judge")
-        return self
-
-
-CheckSpec = Annotated[
-    NumericSpec | CategoricalSpec | SetSpec | SequenceSpec | SemanticSpec | ArtifactSpec,
-    pydantic.Field(discriminator="unit"),
-]
-
-
-def field_type(check: CheckSpec) -> FieldType | None:
-    """What the parser extracts for this check. A semantic check reads the report itself."""
-    types: dict[str, FieldType] = {
-        "numeric": "number",
-        "categorical": "label",
-        "set": "labels",
-        "sequence": "numbers" if check.mode in ("events", "values") else "labels",
-        "artifact": "path",
-    }
-    return types.get(check.unit)

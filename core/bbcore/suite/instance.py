@@ -2,9 +2,12 @@
 
 from pydantic import JsonValue
 
+from bbcore.checks.mode import Mode, ValueMode
+from bbcore.checks.registry import stored_mode
+from bbcore.checks.verdict import Unit, Verdict
 from bbcore.records import Record
 from bbcore.suite.brief import Brief, Field, StoredFile
-from bbcore.suite.vocabulary import Difficulty, Unit
+from bbcore.suite.vocabulary import Difficulty
 
 
 class Check(Record):
@@ -20,6 +23,20 @@ class Check(Record):
     needs_judge: bool = False
     official: bool = False
     """The authors' rules apply. `mode` is then their metric's type, and `options` are its parameters."""
+
+    @property
+    def rule(self) -> Mode:
+        return stored_mode(self.mode, self.options, official=self.official)
+
+    @property
+    def compares_a_value(self) -> bool:
+        """It needs no file and no judge."""
+        return isinstance(self.rule, ValueMode)
+
+    def compare(self, parsed: object) -> Verdict:
+        rule = self.rule
+        assert isinstance(rule, ValueMode)
+        return rule.score(parsed, self.reference)
 
 
 class Script(Record):
@@ -60,14 +77,9 @@ class Instance(Record):
     @property
     def parser_fields(self) -> list[Field]:
         """The fields, each with the form that its checks need. No reference is among that."""
-        checks = {check.field: check for check in reversed(self.key.checks)}
-        return [_with_form(field, checks[field.id]) if field.id in checks else field for field in self.fields]
+        forms = {check.field: form.model_dump() for check in reversed(self.key.checks) if (form := check.rule.form)}
+        return [field.model_copy(update=forms.get(field.id)) for field in self.fields]
 
     @property
     def max_points(self) -> float:
         return sum(check.weight for check in self.key.checks) or 100
-
-
-def _with_form(field: Field, check: Check) -> Field:
-    unit = "s" if check.mode == "events" else check.options.get("symbol") or ""
-    return field.model_copy(update={"unit": unit, "labels": check.options.get("labels") or "text"})

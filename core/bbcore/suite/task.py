@@ -10,7 +10,7 @@ from pydantic import Field, JsonValue, PositiveInt, model_validator
 
 from bbcore import locations, userfiles
 from bbcore.errors import UsageError
-from bbcore.suite.check_specs import CheckSpec, Name, field_type
+from bbcore.suite.check_specs import CheckSpec, Name
 from bbcore.suite.needs import ChannelKind, Needs
 from bbcore.suite.source import TaskSource
 from bbcore.suite.vocabulary import SUBSETS, Difficulty, subset_id
@@ -57,14 +57,14 @@ class TaskSpec(Settings):
         total = sum(check.weight for check in self.checks)
         if not math.isclose(total, 100):
             raise ValueError(f"the checks' weights must sum to 100, not {total:g}")
-        judged = sum(check.weight for check in self.checks if check.needs_judge)
+        judged = sum(check.weight for check in self.checks if check.rule.NEEDS_JUDGE)
         if total - judged < MIN_JUDGE_FREE_WEIGHT:
             raise ValueError(f"at least {MIN_JUDGE_FREE_WEIGHT} of the weight must need no judge")
         if len({check.id for check in self.checks}) < len(self.checks):
             raise ValueError("two checks have the same id")
         described = {check.field_id for check in self.checks if check.describe}
         for check in self.checks:
-            if field_type(check) and check.field_id not in described:
+            if check.rule.form and check.field_id not in described:
                 raise ValueError(f"check {check.id} needs `describe`, to tell the parser what to look for")
         return self
 

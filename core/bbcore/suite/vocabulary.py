@@ -4,7 +4,6 @@ from typing import Literal
 
 from bbcore.errors import unknown
 
-Unit = Literal["numeric", "categorical", "set", "sequence", "semantic", "artifact"]
 Difficulty = Literal["easy", "medium", "hard"]
 
 SUBSETS = {

@@ -5,13 +5,14 @@ from functools import lru_cache
 from operator import attrgetter
 from typing import Any, get_args
 
+from bbcore.checks.verdict import Mark, Unit
 from bbcore.endings import ENDINGS, Outcome
 from bbcore.errors import unknown
 from bbcore.models.baselines import is_baseline
 from bbcore.models.client import total
-from bbcore.store.formats import Mark, TryRecord
+from bbcore.store.formats import TryRecord
 from bbcore.store.journal import Attempt
-from bbcore.suite.vocabulary import DIFFICULTY_WEIGHTS, Unit
+from bbcore.suite.vocabulary import DIFFICULTY_WEIGHTS
 from bbcore.triage.review import Review
 
 

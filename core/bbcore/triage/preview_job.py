@@ -10,6 +10,7 @@ from typing import Any
 import numpy as np
 from scipy.signal import welch
 
+from bbcore.checks.decoding import Undecodable, decode, read_image
 from bbcore.errors import UsageError
 from bbcore.files import shorten, strict_json
 from bbcore.recordings.formats import format_of
@@ -17,7 +18,6 @@ from bbcore.recordings.hypnograms import Hypnogram
 from bbcore.recordings.inspection import read_any
 from bbcore.recordings.reading_options import ReadingOptions
 from bbcore.recordings.traces import Channel, Traces
-from bbcore.scoring.artifact_job import Undecodable, decode, read_image
 from bbcore.values import show
 from bbcore.wording import count
 

@@ -4,6 +4,7 @@ from dataclasses import replace
 from pathlib import Path
 from typing import Any, Literal, NamedTuple
 
+from bbcore.checks.verdict import CheckResult
 from bbcore.endings import Ended
 from bbcore.errors import UsageError
 from bbcore.sandbox.artifacts import FOLDER
@@ -11,9 +12,9 @@ from bbcore.sandbox.backends import best_backend
 from bbcore.sandbox.profiles import trusted_profile
 from bbcore.sandbox.server import ForkServer
 from bbcore.sandbox.session import JobFailed, Sandbox
-from bbcore.scoring.units.artifact import DECODE_SECONDS, Artifacts
+from bbcore.scoring.artifacts import DECODE_SECONDS, Artifacts
 from bbcore.store.folder import TryFolder
-from bbcore.store.formats import CheckResult, Submission
+from bbcore.store.formats import Submission
 from bbcore.suite.instance import Instance
 
 _JOB = "bbcore.triage.preview_job"

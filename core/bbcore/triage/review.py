@@ -3,9 +3,10 @@
 from collections.abc import Iterable
 from dataclasses import replace
 
+from bbcore.checks.verdict import Mark
 from bbcore.scoring.checking import totals
 from bbcore.store.folder import RunFolder
-from bbcore.store.formats import Mark, TryRecord
+from bbcore.store.formats import TryRecord
 from bbcore.store.journal import Attempt
 from bbcore.store.notes import Entry, Notes
 

@@ -3,10 +3,10 @@
 import re
 from typing import Any
 
+from bbcore.checks.verdict import Verdict, judged
 from bbcore.files import shorten
 from bbcore.models.client import Ask, Message, Request
 from bbcore.scoring.json_replies import Unreadable, ask_for_verdict, object_schema
-from bbcore.scoring.verdict import Verdict
 from bbcore.suite.instance import Check
 from bbcore.values import as_number, show
 
@@ -49,4 +49,4 @@ def _verdict(reply: dict[str, Any]) -> Verdict:
     score = None if isinstance(given, str) and re.search(r"[^\d.,\s]", given) else as_number(given)
     if score is None or not 0 <= score <= 1:
         raise Unreadable('its "score" must be a number from 0 to 1')
-    return Verdict(score, "Judge: " + shorten(str(reply.get("reason") or "no reason given"), 1000))
+    return judged(score, shorten(str(reply.get("reason") or "no reason given"), 1000))

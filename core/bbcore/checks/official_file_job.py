@@ -8,9 +8,9 @@ from typing import Any
 import mne
 import numpy as np
 
+from bbcore.checks.decoding import Undecodable, decode, image_for_judge
+from bbcore.checks.official import weight_of
 from bbcore.files import valid_text
-from bbcore.official.metrics import weight_of
-from bbcore.scoring.artifact_job import Undecodable, decode, encode_for_judge, read_image
 from bbcore.values import show_briefly
 
 
@@ -27,7 +27,7 @@ class _File:
 
 def examine_image(path: str) -> dict[str, Any]:
     try:
-        return {"png": encode_for_judge(decode(read_image, path))}
+        return {"png": image_for_judge(Path(path))}
     except Undecodable as error:
         return {"score": 0.0, "reason": valid_text(str(error))}
 

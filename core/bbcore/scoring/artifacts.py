@@ -1,4 +1,4 @@
-"""The artifact unit: finding the file that a report names, and having it decoded in a trusted sandbox."""
+"""Finding the file that a report names, and having it decoded in a trusted sandbox."""
 
 import os
 import posixpath
@@ -6,14 +6,14 @@ from dataclasses import dataclass
 from pathlib import Path, PurePosixPath
 from typing import Any
 
+from bbcore.checks.verdict import UNSTATED, Measure, Verdict
 from bbcore.endings import Ended
 from bbcore.files import shorten
 from bbcore.models.client import Ask
 from bbcore.sandbox.artifacts import FOLDER
 from bbcore.sandbox.server import ForkServer
 from bbcore.sandbox.session import JobFailed, Sandbox
-from bbcore.scoring.units.judged import judge_image
-from bbcore.scoring.verdict import Verdict
+from bbcore.scoring.judges import judge_image
 from bbcore.suite.instance import Check
 from bbcore.values import show_briefly
 
@@ -40,7 +40,7 @@ class Artifacts:
     def find_strictly(self, reported: object) -> Path | str:
         """The same by the authors' rules: the path counts from the workspace, which is also called /workspace."""
         if reported is None:
-            return "The report does not state it"
+            return UNSTATED.reason
         if not isinstance(reported, str) or not reported.strip() or "\0" in reported:
             return f"{show_briefly(reported)!r} is not a path"
         name = reported.strip().replace("\\", "/").removeprefix(f"{self.workspace}/").removeprefix("/workspace/")
@@ -57,12 +57,12 @@ async def check_artifact(check: Check, path: Path, decoder: ForkServer, judge: A
     reference = check.reference_file.path if check.reference_file else None
     if reference and not reference.is_file():
         raise Ended("missing_input", f"the reference file {reference}")
-    job = "bbcore.scoring.artifact_job:examine"
+    job = "bbcore.checks.file_job:examine"
     arguments = {"mode": check.mode, "reference": str(reference), "options": check.options}
     found = await decode_in_sandbox(decoder, job, path, reference, **arguments)
     if judge and "png" in found:
         return await judge_image(judge, check, found["png"])
-    return Verdict(found["score"], found["reason"])
+    return Verdict(found["score"], found["reason"], measure=found["measure"] and Measure(*found["measure"]))
 
 
 async def decode_in_sandbox(

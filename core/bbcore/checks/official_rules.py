@@ -1,10 +1,10 @@
-"""The authors' four rules for values."""
+"""The authors' four rules for values, quirks included, so that scores can be compared with theirs."""
 
 import math
 from collections.abc import Callable
 from typing import Any
 
-from bbcore.scoring.verdict import Verdict
+from bbcore.checks.verdict import UNSTATED, Measure, Verdict
 from bbcore.values import show, show_briefly
 
 Params = dict[str, Any]
@@ -15,10 +15,10 @@ def check_value(metric_type: str, params: Params, parsed: object) -> Verdict:
     if metric_type not in _RULES:
         return Verdict(0.0, f"The metric's type, {metric_type!r}, is unknown")
     try:
-        score, reason = _RULES[metric_type](parsed, params)
+        verdict = _RULES[metric_type](parsed, params)
     except (ArithmeticError, TypeError, ValueError) as error:
         return Verdict(0.0, f"The metric's parameters break its rule: {error}")
-    return Verdict(max(0.0, min(1.0, score or 0.0)), reason)
+    return verdict._replace(score=max(0.0, min(1.0, verdict.score or 0.0)))
 
 
 def number(value: Any) -> float | None:
@@ -56,15 +56,15 @@ def _brief(value: object) -> str:
 def _numeric(parsed: object, params: Params) -> Verdict:
     stated, reference, tolerance = map(number, (parsed, params.get("gt_value"), params.get("tolerance", 0)))
     if stated is None:
-        return Verdict(0.0, "The report does not state it" if parsed is None else f"{_brief(parsed)!r} is not a number")
+        return UNSTATED if parsed is None else Verdict(0.0, f"{_brief(parsed)!r} is not a number")
     if reference is None or tolerance is None:
         return Verdict(0.0, "The metric's reference or tolerance is not a number")
     distance = abs(stated - reference)
     # Where rounding alone decides, the usual three digits would hide why.
     shown = repr(distance) if distance > tolerance and math.isclose(distance, tolerance) else f"{distance:.3g}"
-    return Verdict(
-        float(distance <= tolerance), f"{show(stated)} is {shown} from {show(reference)}; tolerance {tolerance:g}"
-    )
+    reason = f"{show(stated)} is {shown} from {show(reference)}; tolerance {tolerance:g}"
+    measure = Measure("error", stated - reference) if math.isfinite(distance) else None
+    return Verdict(float(distance <= tolerance), reason, measure=measure)
 
 
 def _categorical(parsed: object, params: Params) -> Verdict:
@@ -76,7 +76,7 @@ def _on_lists(rule: Callable[[list[str], list[str], Params], Verdict]) -> Callab
     def apply(parsed: object, params: Params) -> Verdict:
         stated, reference = tokens(parsed), tokens(params.get("gt_value"))
         if stated is None:
-            return Verdict(0.0, "The report does not state it" if parsed is None else f"{_brief(parsed)} is not a list")
+            return UNSTATED if parsed is None else Verdict(0.0, f"{_brief(parsed)} is not a list")
         return (
             Verdict(0.0, "The metric's reference is not a list")
             if reference is None

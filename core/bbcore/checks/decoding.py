@@ -11,7 +11,8 @@ import numpy as np
 import pandas as pd
 from PIL import Image
 
-from bbcore.files import shorten, valid_text
+from bbcore.checks.verdict import Measure, Verdict
+from bbcore.files import shorten
 from bbcore.recordings.channels import site
 from bbcore.userfiles import read_text
 from bbcore.values import as_label, as_number, show, show_briefly
@@ -25,31 +26,12 @@ class Undecodable(Exception):
     """The model's file cannot be read."""
 
 
-def examine(mode: str, path: str, reference: str, options: dict[str, Any]) -> dict[str, Any]:
-    """Gives `score` and `reason`, and for a sound figure `png` for the judge."""
-    try:
-        if mode == "signal":
-            score, reason = _compare_signals(decode(_read_signal, path), _read_signal(reference), options)
-        elif mode == "table":
-            score, reason = _compare_tables(decode(_read_table, path), _read_table(reference), options)
-        elif mode == "array":
-            score, reason = _compare_arrays(decode(_read_array, path), _read_array(reference), options)
-        else:
-            image = decode(read_image, path)
-            score, reason = _vet_image(image)
-            if score and mode == "figure":
-                return {"png": encode_for_judge(image), "score": score, "reason": reason}
-    except Undecodable as error:
-        score, reason = 0.0, str(error)
-    return {"score": float(score), "reason": valid_text(reason)}
-
-
-def decode(read: Callable[[str], T], path: str) -> T:
+def decode(read: Callable[[str], T], path: str | Path) -> T:
     """Only a failure on the model's own file is the model's fault."""
     try:
-        return read(path)
+        return read(str(path))
     except Exception as error:
-        cause = shorten(str(error).replace(path, Path(path).name), 160) or type(error).__name__
+        cause = shorten(str(error).replace(str(path), Path(path).name), 160) or type(error).__name__
         raise Undecodable(f"{Path(path).name} cannot be decoded: {cause}") from error
 
 
@@ -57,8 +39,9 @@ def _read_signal(path: str) -> Any:
     return mne.io.read_raw(path, preload=True, verbose="error")
 
 
-def _compare_signals(found: Any, expected: Any, options: dict[str, Any]) -> tuple[float, str]:
+def compare_signals(path: Path, reference: Path, relative: float, margin: float) -> Verdict:
     """The samples weigh 70%, channel by channel. Names, rate and length weigh 10% each."""
+    found, expected = decode(_read_signal, path), _read_signal(str(reference))
     names, wanted_names = ([site(name) for name in raw.ch_names] for raw in (found, expected))
     rate, wanted_rate = found.info["sfreq"], expected.info["sfreq"]
     faults = []
@@ -70,19 +53,18 @@ def _compare_signals(found: Any, expected: Any, options: dict[str, Any]) -> tupl
     if abs(found.n_times / rate - expected.n_times / wanted_rate) > 1.001 / min(rate, wanted_rate):
         faults.append(f"length is {found.n_times / rate:g} s, not {expected.n_times / wanted_rate:g}")
     header_score = 0.1 * (3 - len(faults))
-    margin = round(options["margin"] * wanted_rate)
-    span = slice(margin, expected.n_times - margin)
+    span = slice(round(margin * wanted_rate), expected.n_times - round(margin * wanted_rate))
     if not same_rate or found.n_times < span.stop:
-        return header_score, "; ".join([*faults, "samples cannot be compared"])
+        return Verdict(header_score, "; ".join([*faults, "samples cannot be compared"]))
     errors = [
         _relative_error(found.get_data([names.index(name)])[0, span], row[span]) if name in names else np.inf
         for name, row in zip(wanted_names, expected.get_data(), strict=True)
     ]
-    good, worst = sum(error <= options["relative"] for error in errors), int(np.argmax(errors))
+    good, worst = sum(error <= relative for error in errors), int(np.argmax(errors))
     how = f"is off by {errors[worst]:.1%} of its RMS" if np.isfinite(errors[worst]) else "is absent or not finite"
     samples = f"samples match on {good} of {len(errors)} channels; the worst, {expected.ch_names[worst]}, {how}"
     score = round(header_score + 0.7 * good / len(errors), 9)
-    return score, "; ".join([*faults, samples, f"tolerance {options['relative']:.1%}"])
+    return Verdict(score, "; ".join([*faults, samples, f"tolerance {relative:.1%}"]), measure=_largest(errors))
 
 
 def _relative_error(found: Any, expected: Any) -> float:
@@ -90,19 +72,24 @@ def _relative_error(found: Any, expected: Any) -> float:
     return error if np.isfinite(error) else np.inf
 
 
+def _largest(errors: list[float]) -> Measure | None:
+    return Measure("largest relative error", max(errors)) if np.isfinite(errors).all() else None
+
+
 def _read_array(path: str) -> Any:
     return np.load(path, allow_pickle=False).astype(float, casting="same_kind")
 
 
-def _compare_arrays(found: Any, expected: Any, options: dict[str, Any]) -> tuple[float, str]:
+def compare_arrays(path: Path, reference: Path, relative: float) -> Verdict:
     """The share of the slices along the first axis that match."""
+    found, expected = decode(_read_array, path), _read_array(str(reference))
     if found.shape != expected.shape:
-        return 0.0, f"the shape is {found.shape}, not {expected.shape}"
+        return Verdict(0.0, f"the shape is {found.shape}, not {expected.shape}")
     errors = [_relative_error(*pair) for pair in zip(np.atleast_1d(found), np.atleast_1d(expected), strict=True)]
-    good, worst = sum(error <= options["relative"] for error in errors), int(np.argmax(errors))
+    good, worst = sum(error <= relative for error in errors), int(np.argmax(errors))
     how = f"is off by {errors[worst]:.1%} of its RMS" if np.isfinite(errors[worst]) else "is not finite"
     summary = f"{good} of {len(errors)} slices along the first axis match; the worst, index {worst}, {how}"
-    return good / len(errors), f"{summary}; tolerance {options['relative']:.1%}"
+    return Verdict(good / len(errors), f"{summary}; tolerance {relative:.1%}", measure=_largest(errors))
 
 
 def _read_table(path: str) -> Any:
@@ -113,11 +100,12 @@ def _read_table(path: str) -> Any:
     return table.loc[:, ~table.columns.duplicated()]
 
 
-def _compare_tables(found: Any, expected: Any, options: dict[str, Any]) -> tuple[float, str]:
+def compare_tables(path: Path, reference: Path, relative: float, absolute: float) -> Verdict:
     """The first column names the rows and earns nothing. The score is the share of the other cells that match."""
+    found, expected = decode(_read_table, path), _read_table(str(reference))
     key, *columns = expected.columns
     if key not in found:
-        return 0.0, f"column {key} is missing"
+        return Verdict(0.0, f"column {key} is missing")
     faults = [f"column {name} is missing" for name in columns if name not in found]
     if len(found) != len(expected):
         faults.append(f"it has {len(found)} rows, not {len(expected)}")
@@ -126,15 +114,15 @@ def _compare_tables(found: Any, expected: Any, options: dict[str, Any]) -> tuple
     for wanted in expected.to_dict("records"):
         row = rows.get(_row_name(wanted[key]), {})
         for name in columns:
-            if name in row and _cells_match(row[name], wanted[name], options):
+            if name in row and _cells_match(row[name], wanted[name], relative, absolute):
                 good += 1
             elif name in found:
                 stated = shorten(str(row[name]), 20) if row else "absent"
                 wrong.append(f"{name} of {key} {wanted[key]} is {stated}, not {shorten(wanted[name], 20)}")
     cells = len(columns) * max(len(found), len(expected))
-    summary = f"{good} of {cells} cells match within {options['relative']:.1%}"
-    summary += f" or {options['absolute']:g}" if options.get("absolute") else ""
-    return good / cells, "; ".join([summary, *faults, *wrong[:1]])
+    summary = f"{good} of {cells} cells match within {relative:.1%}"
+    summary += f" or {absolute:g}" if absolute else ""
+    return Verdict(good / cells, "; ".join([summary, *faults, *wrong[:1]]), measure=Measure("cells that match", good))
 
 
 def _row_name(cell: str) -> str:
@@ -142,13 +130,11 @@ def _row_name(cell: str) -> str:
     return as_label(site(cell) if number is None else number)
 
 
-def _cells_match(cell: str, wanted: str, options: dict[str, Any]) -> bool:
+def _cells_match(cell: str, wanted: str, relative: float, absolute: float) -> bool:
     number, wanted_number = as_number(cell), as_number(wanted)
     if number is None or wanted_number is None:
         return as_label(cell) == as_label(wanted)
-    return bool(
-        abs(number - wanted_number) <= max(options["relative"] * abs(wanted_number), options.get("absolute", 0))
-    )
+    return bool(abs(number - wanted_number) <= max(relative * abs(wanted_number), absolute))
 
 
 def read_image(path: str) -> Image.Image:
@@ -157,16 +143,19 @@ def read_image(path: str) -> Image.Image:
         return Image.alpha_composite(Image.new("RGBA", image.size, "white"), image.convert("RGBA")).convert("RGB")
 
 
-def _vet_image(image: Image.Image) -> tuple[float, str]:
+def vet_image(path: Path) -> Verdict:
+    image = decode(read_image, path)
     size = f"{image.width}×{image.height}"
     if min(image.size) < _SMALLEST_IMAGE_SIDE:
-        return 0.0, f"the image is only {size} pixels"
+        return Verdict(0.0, f"the image is only {size} pixels")
     if image.getcolors(maxcolors=1):
-        return 0.0, f"the image of {size} pixels is blank"
-    return 1.0, f"the image decodes, has {size} pixels and is not blank"
+        return Verdict(0.0, f"the image of {size} pixels is blank")
+    return Verdict(1.0, f"the image decodes, has {size} pixels and is not blank")
 
 
-def encode_for_judge(image: Image.Image) -> str:
+def image_for_judge(path: Path) -> str:
+    """As a PNG in base64."""
+    image = decode(read_image, path)
     image.thumbnail((_JUDGED_IMAGE_SIDE, _JUDGED_IMAGE_SIDE))
     image.save(png := io.BytesIO(), "PNG")
     return base64.b64encode(png.getvalue()).decode()

@@ -3,20 +3,20 @@
 from pathlib import Path
 from typing import Any
 
+from bbcore.checks.official import file_properties, weight_of
+from bbcore.checks.official_rules import number
+from bbcore.checks.verdict import Verdict, judged
 from bbcore.files import shorten
 from bbcore.models.client import Ask, Message, Request
-from bbcore.official.metrics import file_properties, weight_of
 from bbcore.sandbox.server import ForkServer
+from bbcore.scoring.artifacts import Artifacts, decode_in_sandbox
 from bbcore.scoring.json_replies import Unreadable, ask_for_object, ask_for_verdict
-from bbcore.scoring.official.values import check_value, number
+from bbcore.scoring.judges import with_image
 from bbcore.scoring.parser import ParsedField
-from bbcore.scoring.units.artifact import Artifacts, decode_in_sandbox
-from bbcore.scoring.units.judged import with_image
-from bbcore.scoring.verdict import Verdict
 from bbcore.suite.instance import Check
 
 _PARSER_TOKENS = 512
-_JOBS = "bbcore.scoring.official.file_job"
+_JOBS = "bbcore.checks.official_file_job"
 
 
 async def parse_with_prompt(ask: Ask, prompt: str, report: str) -> dict[str, ParsedField]:
@@ -33,10 +33,10 @@ async def check_metric(
             return Verdict(0.0, "The metric has no judge_prompt")
         text = "" if parsed is None else str(parsed)
         return await ask_for_verdict(judge, Request(_exchange(str(check.reference), text)), text, _verdict)
-    if check.unit != "artifact":
-        return check_value(check.mode, check.options, parsed)
+    if check.compares_a_value:
+        return check.compare(parsed)
     path = artifacts.find_strictly(parsed)
-    return Verdict(0.0, path) if isinstance(path, str) else await _check_file(check, path, decoder, judge)
+    return Verdict(0.0, path, "no_file") if isinstance(path, str) else await _check_file(check, path, decoder, judge)
 
 
 async def _check_file(check: Check, path: Path, decoder: ForkServer, judge: Ask | None) -> Verdict:
@@ -77,4 +77,4 @@ def _verdict(reply: dict[str, Any]) -> Verdict:
     if key != "score" and (isinstance(given, str) or score not in (0, 1)):
         raise Unreadable(f'its "{key}" must be true or false, without quotes')
     said = "; ".join(f"{name}: {value}" for name, value in reply.items())
-    return Verdict(score, f"Judge: {shorten(said, 1000)}")
+    return judged(score, shorten(said, 1000))

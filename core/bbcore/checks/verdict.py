@@ -1,0 +1,92 @@
+"""What a mode gives, and what a run stores of it. Released runs must open for ever: add keys with defaults."""
+
+import functools
+from typing import Annotated, Any, Literal, NamedTuple
+
+from pydantic import AfterValidator, GetPydanticSchema, JsonValue, model_validator
+
+from bbcore.records import Record
+
+Unit = Literal["numeric", "categorical", "set", "sequence", "semantic", "artifact"]
+VerdictKind = Literal[
+    "compared", "judged", "unstated", "wrong_unit", "no_file", "no_report", "skipped", "unchecked"
+]  # fmt: skip
+"""How a score came about. Code goes by this; the reason is for people."""
+
+
+class Measure(NamedTuple):
+    """The raw figure that a score was made from, such as a kappa before it was floored and scaled."""
+
+    name: str
+    value: float
+
+
+class Verdict(NamedTuple):
+    score: float | None
+    """From 0 to 1, or None if the check was skipped."""
+    reason: str
+    kind: VerdictKind = "compared"
+    measure: Measure | None = None
+
+
+UNSTATED = Verdict(0.0, "The report does not state it", "unstated")
+NO_REPORT = Verdict(0.0, "There is no report", "no_report")
+SKIPPED = Verdict(None, "Skipped: this run has no judge", "skipped")
+UNCHECKED = Verdict(None, "Not checked", "unchecked")
+JUDGE_SAYS = "Judge: "
+
+
+def judged(score: float | None, said: str) -> Verdict:
+    return Verdict(score, JUDGE_SAYS + said, "judged")
+
+
+class Mark(NamedTuple):
+    """What the journal keeps of a check."""
+
+    id: str
+    unit: Unit
+    weight: float
+    score: float | None
+
+
+_PlainMarks = tuple[tuple[str, Unit, float, float | None], ...]
+
+
+@functools.lru_cache(8192)
+def _shared(marks: _PlainMarks) -> tuple[Mark, ...]:
+    """Most attempts at a task have the same marks, so a large journal holds each set once."""
+    return tuple(map(Mark._make, marks))
+
+
+Marks = Annotated[tuple[Mark, ...], GetPydanticSchema(lambda _, schema: schema(_PlainMarks)), AfterValidator(_shared)]
+
+
+class CheckResult(Record):
+    id: str
+    unit: Unit
+    mode: str
+    weight: float
+    field: str | None = None
+    parsed: JsonValue
+    passage: str | None
+    reference: JsonValue
+    score: float | None
+    reason: str
+    verdict: VerdictKind
+    measure: Measure | None = None
+    options: dict[str, JsonValue] = {}
+    """The check's tolerance and the like. Empty in some runs of format 1."""
+
+    @property
+    def mark(self) -> Mark:
+        return Mark(self.id, self.unit, self.weight, self.score)
+
+    @model_validator(mode="before")
+    @classmethod
+    def _kind_from_reason(cls, stored: Any) -> Any:
+        """A result that was stored without its kind has it in its reason."""
+        if not isinstance(stored, dict) or "verdict" in stored:
+            return stored
+        reason = str(stored.get("reason"))
+        fixed = {one.reason: one.kind for one in (UNSTATED, NO_REPORT, SKIPPED, UNCHECKED)}
+        return stored | {"verdict": "judged" if reason.startswith(JUDGE_SAYS) else fixed.get(reason, "compared")}
