@@ -6,7 +6,8 @@ licence: ODC-By 1.0
 source: https://physionet.org/content/ucddb/1.0.0/
 notes: >-
   Whole nights with EEG, EOG, EMG, ECG, airflow, breathing effort and oxygen, as EDF with the suffix .rec, and a
-  technician's list of breathing events.
+  technician's list of breathing events. The EOG and EMG are at 64 Hz. The unit may be stated as NV, whose scale is
+  not published; such a channel is in no task.
 tested_on: the real hypnograms, with signals and event lists built to the publisher's description
 tier: nights
 base_url: https://physionet.org/files/ucddb/1.0.0/

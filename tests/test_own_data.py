@@ -8,8 +8,9 @@ from bbcore.recordings.adding import add_dataset
 from bbcore.recordings.cards import load_cards, shipped_cards
 from bbcore.recordings.fetch import fetch, plan_downloads
 from bbcore.recordings.holdings import recordings_at_hand
-from bbcore.recordings.inspection import describe, read_any
+from bbcore.recordings.inspection import inspect_file
 from bbcore.recordings.opening import open_source
+from bbcore.recordings.reading import read_any
 from bbcore.recordings.reading_options import ReadingOptions
 from bbcore.recordings.simulator import simulate
 from bbcore.recordings.sources import Source
@@ -48,7 +49,7 @@ def own_data_folder(home, tmp_path, monkeypatch):
 )
 def test_a_hypnogram_reads_the_same_in_each_form(tmp_path, name, text, options):
     (tmp_path / name).write_text(text, "utf-8", newline="")
-    found = describe(read_any(tmp_path / name, ReadingOptions(**options)))
+    found = inspect_file(tmp_path / name, ReadingOptions(**options))
     assert found["stage_minutes"] == {"W": 1, "N1": 0, "N2": 0, "N3": 0.5, "REM": 0.5}
 
 
@@ -70,7 +71,8 @@ def test_what_is_ambiguous_names_the_flag(tmp_path, text, words):
 def test_inspect_gives_native_rates_and_units(recordings):
     found = bbtui_json("data", "inspect", recordings / "psg-excerpts/short_psg.edf")
     assert (found["duration_s"], [channel["sfreq"] for channel in found["channels"]]) == (300, [100] * 3 + [1] * 4)
-    assert found["channels"][0] == {"name": "EEG Fpz-Cz", "type": "eeg", "unit": "µV", "sfreq": 100}
+    assert found["channels"][0].items() >= {"name": "EEG Fpz-Cz", "type": "eeg", "unit": "µV", "sfreq": 100}.items()
+    assert not any(channel["bad"] for channel in found["channels"])
 
 
 def test_a_bids_tree_is_added_and_its_tasks_run(tmp_path):
@@ -81,7 +83,7 @@ def test_a_bids_tree_is_added_and_its_tasks_run(tmp_path):
     whole = next(eeg.iterdir()).read_bytes()
     (eeg / "sub-01_task-cut_eeg.edf").write_bytes(whole[: len(whole) // 2])
     (eeg / "sub-01_task-junk_eeg.edf").write_bytes(b"0       junk")
-    done = bbtui("data", "add", tmp_path / "study", "--name", "study")
+    done = bbtui("data", "add", tmp_path / "study", "--name", "study", "--all-tasks")
     assert done.returncode == 0, done.stderr
     assert all(words in done.stderr for words in ("cut_eeg.edf: It is cut short", "junk_eeg.edf", "Added 2 recordings"))
     applies = dict(line.strip().split(maxsplit=1) for line in done.stdout.splitlines()[2:])

@@ -189,7 +189,7 @@ def test_a_file_past_its_limit_is_refused_without_being_read(tmp_path, name, rea
 )
 def test_aliases_that_stand_for_too_much_are_refused(tmp_path, text):
     (tmp_path / "a.yaml").write_text(text)
-    with pytest.raises(UsageError, match="more than 500,000 values"):
+    with pytest.raises(UsageError, match="more than 100,000 values"):
         userfiles.read_yaml(tmp_path / "a.yaml")
 
 

@@ -52,16 +52,18 @@ def first_night(tmp_path, monkeypatch):
     return fetched
 
 
-def test_a_dublin_night_has_its_oxygen_stages_and_events_across_midnight(first_night):
+@pytest.mark.parametrize("unit", ["uV", "NV"])
+def test_a_dublin_night_has_its_oxygen_stages_and_events_across_midnight(first_night, unit):
     def write(folder):
-        signals = [*(signal(label, 128) for label in UCD_CHANNELS), signal("SpO2", 8, "%"), signal("Flow", 8, "")]
+        voltages = [signal(label, 64 if kind in ("eog", "emg") else 128, unit) for label, kind in UCD_CHANNELS.items()]
+        signals = [*voltages, signal("SpO2", 8, "%"), signal("Flow", 8, "")]
         edfio.Edf(signals, starttime=datetime.time(23, 59, 1)).write(folder / "ucddb002.rec")
         (folder / "ucddb002_stage.txt").write_text("0\n1\n5\n")
         (folder / "ucddb002_respevt.txt").write_text(UCD_EVENTS)
 
-    night = first_night("ucddb-signal", write)
-    assert {one.name: one.kind for one in night.channels} == UCD_CHANNELS | {"SpO2": "spo2", "Flow": "resp"}
-    assert night.names("eeg") == ["C3-A2", "C4-A1"]
+    night, voltages = first_night("ucddb-signal", write), UCD_CHANNELS if unit == "uV" else {}
+    assert {one.name: one.kind for one in night.channels} == voltages | {"SpO2": "spo2", "Flow": "resp"}
+    assert night.names("eeg") == (["C3-A2", "C4-A1"] if voltages else [])
     assert night.scorings[0].tolist() == ["W", "REM", "N3", "?"]
     assert night.events == [(39, 16, "hypopnea"), (90, 21, "obstructive_apnea")]
 

@@ -4,7 +4,7 @@ import json
 
 import numpy as np
 
-from bbcore.recordings.hypnograms import Hypnogram
+from bbcore.recordings.nights import Hypnogram
 from bbcore.recordings.traces import Annotation, Traces, make_channel
 from bbcore.toolbox import handles, session
 from bbcore.toolbox.kinds import Result

@@ -1,7 +1,8 @@
 """`bbtui data`."""
 
+from collections import Counter, defaultdict
 from pathlib import Path
-from typing import Annotated, Any
+from typing import TYPE_CHECKING, Annotated, Any
 
 import typer
 from rich.filesize import decimal as size
@@ -9,6 +10,7 @@ from rich.progress import BarColumn, DownloadColumn, Progress, TextColumn
 
 from bbcore import locations
 from bbcore.errors import UsageError
+from bbcore.files import user_path
 from bbcore.recordings.cards import Card, load_cards, shipped_cards
 from bbcore.recordings.fetch import FetchError, chosen_cards, fetch, plan_downloads
 from bbcore.recordings.holdings import recordings_at_hand
@@ -17,6 +19,11 @@ from bbcore.runner.selection import why_tasks_do_not_apply
 from bbtui import text
 from bbtui.cli.flags import validate_flags
 from bbtui.cli.output import EXIT_LEFT_OVER, AsJson, complain, errors, print_json, print_table, progress_bar, say
+
+if TYPE_CHECKING:
+    from bbcore.recordings.adding import Added
+
+_LISTED = 5
 
 app = typer.Typer(help="The datasets that tasks run on.")
 
@@ -63,6 +70,7 @@ Axis = Annotated[int | None, typer.Option(help="Which axis of an array is the ch
 StageMap = Annotated[str | None, typer.Option(help="What integer stages mean, as 0=W,1=N1,2=N2,3=N3,4=REM.")]
 StageColumn = Annotated[str | None, typer.Option(help="Which column holds the stages.")]
 Epoch = Annotated[float | None, typer.Option(help="The length of a scored epoch. Default: 30.")]
+EventNames = Annotated[str | None, typer.Option(help="What events mean, as 1=standard,2=target.")]
 
 
 @app.command()
@@ -77,24 +85,32 @@ def inspect(
     stage_map: StageMap = None,
     column: StageColumn = None,
     epoch_seconds: Epoch = None,
+    event_names: EventNames = None,
     as_json: AsJson = False,
 ) -> None:
-    """Show what is understood of a file."""
-    from bbcore.recordings.inspection import describe, read_any
+    """Show what is understood of a file, with the hypnogram and the BIDS tables that go with it."""
+    from bbcore.recordings.inspection import inspect_file
 
-    found = describe(read_any(file, _reading_options(context)))
+    found = inspect_file(user_path(file), _reading_options(context))
     if as_json:
         print_json(found)
-    elif found["kind"] == "hypnogram":
+        return
+    if found["kind"] == "hypnogram":
         print_table(("stage", ">minutes"), [*found["stage_minutes"].items(), ("unscored", found["unscored_minutes"])])
     else:
-        rows = [(one["name"], one["type"], one["unit"], f"{one['sfreq']:g}") for one in found["channels"]]
-        print_table(("channel", "type", "unit", ">Hz"), rows)
+        print_table(("channel", "type", "unit", ">Hz", ">SD", "bad"), list(map(_channel_row, found["channels"])))
         print(f"{found['format']}, {found['duration_s']:g} s, {text.count(found['annotations'], 'annotation')}.")
         if found["events"]:
             print(text.clean("Events: " + ", ".join(f"{label} ×{count}" for label, count in found["events"].items())))
-        for note in found["notes"]:
-            say(f"Note: {note}")
+        if stages := found["stages"]:
+            print(text.clean(f"Scored by {found['hypnogram']}, from {stages[0][0]:g} to {stages[-1][1]:g} s."))
+    for note in found["notes"]:
+        say(f"Note: {note}")
+
+
+def _channel_row(one: dict[str, Any]) -> tuple[str, ...]:
+    sd = "" if one["sd"] is None else f"{one['sd']:.4g}"
+    return one["name"], one["type"], one["unit"], f"{one['sfreq']:g}", sd, "bad" * one["bad"]
 
 
 @app.command()
@@ -111,13 +127,36 @@ def add(
     stage_map: StageMap = None,
     column: StageColumn = None,
     epoch_seconds: Epoch = None,
-    event_names: Annotated[str | None, typer.Option(help="What events mean, as 1=standard,2=target.")] = None,
+    event_names: EventNames = None,
+    all_tasks: Annotated[bool, typer.Option("--all-tasks", help="List each task, and why it does not apply.")] = False,
 ) -> None:
     """Add your own recordings, which stay where they are, and see which tasks apply to them."""
-    from bbcore.recordings.adding import add_dataset
+    from bbcore.recordings.adding import add_dataset, remove_dataset
 
     with progress_bar("Reading files") as on_progress:
         added = add_dataset(path, name, _reading_options(context), condition, on_progress)
+    try:
+        _report_files(added)
+        with progress_bar("Trying the tasks") as on_progress:
+            reasons = why_tasks_do_not_apply(name, on_progress)
+    except BaseException:
+        remove_dataset(name)
+        say("Nothing was added.")
+        raise
+    say(f"Added {text.count(len(added.recordings), 'recording')} as {name}. Use them with: --dataset {name}")
+    if all_tasks:
+        print_table(("task", "applies"), [(task, f"no: {why}" if why else "yes") for task, why in reasons.items()])
+    else:
+        _summarise_tasks(reasons)
+
+
+def _report_files(added: "Added") -> None:
+    files_by_note = defaultdict(list)
+    for path, notes in added.notes.items():
+        for note in notes:
+            files_by_note[note].append(path.name)
+    for note, names in files_by_note.items():
+        say(f"Note on {', '.join(names)}: {note}")
     for line in added.skipped.values():
         say(f"Skipped {line}")
     if others := added.other_files:
@@ -125,13 +164,20 @@ def add(
     for dataset, count in added.recognised.items():
         card = shipped_cards()[dataset]
         say(f"Recognised {text.count(count, 'recording')} of {dataset} ({card.licence}): {card.credit}")
-    for entry in added.recordings:
-        if entry.kind == "signal" and entry.scorings:
-            say(f"{Path(entry.file).name} is scored by {Path(entry.scorings[0].file).name}.")
-    say(f"Added {text.count(len(added.recordings), 'recording')} as {name}. Use them with: --dataset {name}")
-    with progress_bar("Trying the tasks") as on_progress:
-        reasons = why_tasks_do_not_apply(name, on_progress)
-    print_table(("task", "applies"), [(task, f"no: {why}" if why else "yes") for task, why in reasons.items()])
+    scored = [entry for entry in added.recordings if entry.kind == "signal" and entry.scorings]
+    for entry in scored[:_LISTED]:
+        say(f"{Path(entry.file).name} is scored by {Path(entry.scorings[0].file).name}.")
+    if scored[_LISTED:]:
+        say(f"{len(scored) - _LISTED} more have a hypnogram.")
+
+
+def _summarise_tasks(reasons: dict[str, str | None]) -> None:
+    applying = [task for task, why in reasons.items() if not why]
+    print(f"{len(applying)} of {len(reasons)} tasks apply" + (f": {', '.join(applying)}." if applying else "."))
+    if commonest := Counter(filter(None, reasons.values())).most_common(_LISTED):
+        print("The commonest reasons why the others do not (--all-tasks lists each):")
+        for why, count in commonest:
+            print(text.clean(f"  {text.count(count, 'task')}: {why}"))
 
 
 @app.command()
@@ -143,7 +189,7 @@ def remove(name: Annotated[str, typer.Argument(help="A dataset that you added.")
 
 
 def _reading_options(context: typer.Context) -> ReadingOptions:
-    from bbcore.recordings.hypnograms import parse_stage_map
+    from bbcore.recordings.stage_codes import parse_stage_map
 
     given = {key: value for key in ReadingOptions.model_fields if (value := context.params.get(key)) is not None}
     for key in given.keys() & {"unit", "names", "stage_map", "event_names"}:

@@ -3,17 +3,23 @@
 import difflib
 from collections.abc import Collection, Iterable, Sequence
 
+from bbcore.files import shorten
+
+_LONGEST_NAME = 200
+
 
 class UsageError(Exception):
     """Bad input. The message is one line that names the cause and the fix."""
 
     problems: Sequence[str] = ()
-    """Where there are many things to mend, a line for each."""
+    """Where there are many things to fix, a line for each."""
 
 
 def nearest(name: str, known: Iterable[str]) -> str | None:
     """The known name that `name` most likely stands for."""
-    by_folded = {option.casefold(): option for option in known}
+    if len(name) > _LONGEST_NAME:  # comparing takes time by the product of the lengths
+        return None
+    by_folded = {option.casefold(): option for option in known if len(option) <= _LONGEST_NAME}
     wanted = name.casefold()
     close = difflib.get_close_matches(wanted, by_folded, n=1, cutoff=0.6)
     close = close or [option for option in by_folded if wanted and wanted in option]
@@ -26,8 +32,9 @@ def unknown(kind: str, name: str, known: Iterable[str], see: str = "") -> UsageE
     if suggestion := nearest(name, options):
         fix = f"Did you mean {suggestion!r}?"
     else:
-        fix = see or f"Choose from: {', '.join(options)}."
-    return UsageError(f"Unknown {kind} {name!r}. {fix}")
+        fix = see or f"Choose from: {shorten(', '.join(options), 2000)}."
+    shown = name if len(name) <= _LONGEST_NAME else shorten(name, 60)
+    return UsageError(f"Unknown {kind} {shown!r}. {fix}")
 
 
 def require_known(kind: str, names: Iterable[str], known: Collection[str], see: str = "") -> None:

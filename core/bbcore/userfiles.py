@@ -1,6 +1,5 @@
 """Reading files that people save by hand, with errors that name the file, the place and the fix."""
 
-import codecs
 import json
 import re
 from collections.abc import Hashable
@@ -14,10 +13,16 @@ from pydantic import BaseModel, ConfigDict, ValidationError
 from bbcore.errors import UsageError, nearest
 from bbcore.files import shorten, strict_json
 
-SETTINGS_MB, CASE_MB = 4, 16
-"""The largest YAML file or task's code, and the largest official case."""
-_MOST_VALUES = 500_000
+SETTINGS_MB, CASE_MB, DATA_MB = 4, 16, 1024
+"""The largest YAML file or task's code; official case; and table, result file or file for `verify`."""
+MOST_VALUES, CARD_VALUES = 100_000, 500_000
+MOST_DEPTH = 100
+_LONGEST_VALUE = 100_000
+_TOO_DEEP = f"it is nested more than {MOST_DEPTH} deep"
+# Among all encodings, a short file with one µ or é cannot be told apart.
+_ENCODINGS = ("utf-16", "cp1252", "gb18030")
 _MAY_NOT_BE_STRICT = re.compile(r"NaN|Infinity|\\u[dD]|[eE]\+?\d{3}")
+_Loader: Any = getattr(yaml, "CSafeLoader", yaml.SafeLoader)
 
 
 class Settings(BaseModel):
@@ -29,66 +34,111 @@ class Settings(BaseModel):
 SettingsT = TypeVar("SettingsT", bound=BaseModel)
 
 
-def read_text(path: Path, most_mb: int | None = None) -> str:
-    """The text of a file saved as UTF-8, UTF-16 or Windows-1252, with any line ending."""
+def decode_text(raw: bytes) -> str:
+    """Text in UTF-8, UTF-16, Windows-1252 or GBK, with any line ending."""
+    return raw.decode(encoding_of(raw), "replace").replace("\r\n", "\n").replace("\r", "\n")
+
+
+def encoding_of(raw: bytes) -> str:
+    # For one stray byte chardet rules UTF-8 out, which would garble every other letter.
+    valid = len(raw.decode("utf-8", "ignore").encode())
+    if valid - len(raw.decode("ascii", "ignore")) > 4 * (len(raw) - valid - 1):
+        return "utf-8-sig"
+    import chardet
+
+    return chardet.detect(raw, max_bytes=len(raw), include_encodings=_ENCODINGS)["encoding"] or "cp1252"
+
+
+def read_text(path: Path, most_mb: int = SETTINGS_MB) -> str:
+    too_large = UsageError(f"{path} is larger than {most_mb:,} MB, which is the limit.")
     try:
+        if path.stat().st_size > most_mb * 2**20:
+            raise too_large
         with path.open("rb") as file:
-            # In steps, since asking for the most at once would allocate it for each of thousands of small files.
-            raw = b"".join(islice(iter(lambda: file.read(2**16), b""), 16 * most_mb + 1)) if most_mb else file.read()
+            # A pipe states no size. Asking for the most at once would allocate it for each of many small files.
+            raw = b"".join(islice(iter(lambda: file.read(2**16), b""), 16 * most_mb + 1))
     except OSError as error:
         raise UsageError(f"Cannot read {path}: {error.strerror}.") from error
-    if most_mb and len(raw) > most_mb * 2**20:
-        raise UsageError(f"{path} is larger than {most_mb} MB, which is the limit. Keep data in files of its own.")
-    try:
-        text = raw.decode("utf-16" if raw.startswith((codecs.BOM_UTF16_LE, codecs.BOM_UTF16_BE)) else "utf-8-sig")
-    except UnicodeDecodeError:
-        text = raw.decode("cp1252", "replace")
-    return text.replace("\r\n", "\n").replace("\r", "\n")
+    if len(raw) > most_mb * 2**20:
+        raise too_large
+    return decode_text(raw)
 
 
-def _count_values(node: yaml.Node, counted: dict[int, int]) -> int:
-    """A few lines of aliases can stand for billions of values, or for a loop."""
-    if isinstance(node, yaml.ScalarNode):
-        return 1
-    if id(node) not in counted:
-        counted[id(node)] = _MOST_VALUES
-        parts = node.value if isinstance(node, yaml.SequenceNode) else [part for pair in node.value for part in pair]
-        counted[id(node)] = 1 + sum(_count_values(part, counted) for part in parts)
-    return counted[id(node)]
-
-
-class _UniqueKeyLoader(yaml.SafeLoader):
+class _UniqueKeyLoader(_Loader):  # type: ignore[misc]
     """PyYAML keeps the last of two equal keys and says nothing."""
-
-    def construct_document(self, node: yaml.Node) -> Any:
-        if _count_values(node, {}) > _MOST_VALUES:
-            raise yaml.MarkedYAMLError(problem=f"with its aliases it holds more than {_MOST_VALUES:,} values")
-        return super().construct_document(node)
 
     def construct_mapping(self, node: yaml.MappingNode, deep: bool = False) -> dict[Hashable, Any]:
         seen = set()
         for key, _ in node.value:
             if isinstance(key, yaml.ScalarNode):
                 if key.value in seen:
-                    raise yaml.MarkedYAMLError(problem=f"{key.value!r} is given twice", problem_mark=key.start_mark)
+                    problem = f"{shorten(key.value, 60)!r} is given twice"
+                    raise yaml.MarkedYAMLError(problem=problem, problem_mark=key.start_mark)
                 seen.add(key.value)
-        return super().construct_mapping(node, deep)
+        mapping: dict[Hashable, Any] = super().construct_mapping(node, deep)
+        return mapping
 
 
 # A run named 2026-01-05 is text, not a date.
 _UniqueKeyLoader.add_constructor("tag:yaml.org,2002:timestamp", lambda _, node: node.value)
 
 
-def read_yaml(path: Path) -> dict[str, Any]:
+def _check_yaml_limits(text: str, path: Path, most_values: int) -> None:
+    """While parsing, before anything is built: a few lines of aliases can stand for billions of values, or a loop."""
+    values = characters = 0
+    anchors: dict[str | None, tuple[int, int, int]] = {}  # what each stands for: values, characters and levels
+    opened: list[tuple[str | None, int, int]] = []
+    deepest = [0]  # within the document, and within each open collection
+    for event in yaml.parse(text, _Loader):
+        problem = ""
+        if isinstance(event, yaml.CollectionStartEvent):
+            anchors[event.anchor] = (most_values, 0, 0)
+            opened.append((event.anchor, values, characters))
+            deepest.append(len(opened))
+            values += 1
+        elif isinstance(event, yaml.CollectionEndEvent):
+            (anchor, values_before, characters_before), depth = opened.pop(), deepest.pop()
+            anchors[anchor] = (values - values_before, characters - characters_before, depth - len(opened))
+            deepest[-1] = max(deepest[-1], depth)
+        elif isinstance(event, yaml.AliasEvent):
+            more_values, more_characters, levels = anchors.get(event.anchor, (0, 0, 0))
+            values, characters = values + more_values, characters + more_characters
+            deepest[-1] = max(deepest[-1], len(opened) + levels)
+        elif isinstance(event, yaml.ScalarEvent):
+            anchors[event.anchor] = (1, len(event.value), 0)
+            values, characters = values + 1, characters + len(event.value)
+            if len(event.value) > _LONGEST_VALUE:
+                problem = f"a value is longer than {_LONGEST_VALUE:,} characters"
+        if deepest[-1] > MOST_DEPTH:
+            problem = _TOO_DEEP
+        elif values > most_values:
+            problem = f"with its aliases it holds more than {most_values:,} values"
+        elif characters > SETTINGS_MB * 2**20:
+            problem = f"with its aliases it is larger than {SETTINGS_MB} MB"
+        if problem:
+            line = event.start_mark.line + 1 if event.start_mark else 1
+            raise UsageError(f"{path}, line {line}: {problem}, which is the limit.")
+
+
+def read_yaml(path: Path, most_values: int = MOST_VALUES) -> dict[str, Any]:
     """The settings in a YAML file. A key with nothing after it counts as absent."""
+    text = read_text(path).replace("\u00a0", " ")  # as pasted from a web page
     try:
-        text = read_text(path, SETTINGS_MB).replace("\u00a0", " ")  # as pasted from a web page
+        _check_yaml_limits(text, path, most_values)
         documents = [found for found in yaml.load_all(text, _UniqueKeyLoader) if found is not None]
     except yaml.MarkedYAMLError as error:
-        line = f", line {error.problem_mark.line + 1}" if error.problem_mark else ""
-        fix = "Indent with spaces, not tabs." if "\\t" in str(error.problem) else "Mend the YAML there."
-        raise UsageError(f"{path}{line}: {error.problem}. {fix}") from error
-    except (yaml.YAMLError, ValueError, RecursionError) as error:
+        number = error.problem_mark.line if error.problem_mark else 0
+        if "nesting depth" in str(error.problem):  # libyaml looks ahead, and can reach its own limit first
+            raise UsageError(f"{path}, line {number + 1}: {_TOO_DEEP}, which is the limit.") from error
+        tabbed = re.match(" *\t", "".join(text.split("\n")[number : number + 1]))
+        fix = "Indent with spaces, not tabs." if tabbed else "Fix the YAML there."
+        raise UsageError(f"{path}, line {number + 1}: {shorten(str(error.problem), 160)}. {fix}") from error
+    except (
+        yaml.YAMLError,
+        ValueError,
+        LookupError,
+        OverflowError,
+    ) as error:  # the last three from tags, as in !!bool x
         raise UsageError(f"{path} is not YAML: {shorten(str(error), 120)}") from error
     if not documents:
         return {}
@@ -97,16 +147,35 @@ def read_yaml(path: Path) -> dict[str, Any]:
     return {str(key): value for key, value in documents[0].items() if value is not None}
 
 
-def read_json(path: Path, most_mb: int | None = None) -> Any:
+def read_json(path: Path, most_mb: int = CASE_MB, most_values: int | None = MOST_VALUES) -> Any:
     """The value in a JSON file, made strict. Python's own writer puts a bare NaN in files."""
+    text = read_text(path, most_mb)
     try:
-        text = read_text(path, most_mb)
-        # Walking every value of thousands of files takes seconds, so that is done only where it could matter.
-        return strict_json(json.loads(text)) if _MAY_NOT_BE_STRICT.search(text) else json.loads(text)
+        value = parse_json(text, path, most_values)
     except json.JSONDecodeError as error:
-        raise UsageError(f"{path}, line {error.lineno}: {error.msg}. Mend the JSON there.") from error
-    except (ValueError, RecursionError) as error:
+        raise UsageError(f"{path}, line {error.lineno}: {error.msg}. Fix the JSON there.") from error
+    except ValueError as error:
         raise UsageError(f"{path} is not JSON that can be read: {shorten(str(error), 120)}") from error
+    # Rebuilding every value of thousands of files takes seconds, so that is done only where it could matter.
+    return strict_json(value) if _MAY_NOT_BE_STRICT.search(text) else value
+
+
+def parse_json(text: str, source: object, most_values: int | None = MOST_VALUES) -> Any:
+    """Raises `UsageError` past a limit, and `ValueError` for what is not JSON."""
+    too_deep = UsageError(f"{source}: {_TOO_DEEP}, which is the limit.")
+    try:
+        value = json.loads(text)
+    except RecursionError:
+        raise too_deep from None
+    level, values = [value] if isinstance(value, dict | list) else [], 0
+    for _ in range(MOST_DEPTH):
+        values += sum(map(len, level))
+        if most_values and values > most_values:
+            raise UsageError(f"{source}: it holds more than {most_values:,} values, which is the limit.")
+        parts = (part for one in level for part in (one.values() if isinstance(one, dict) else one))
+        if not (level := [part for part in parts if type(part) in (dict, list)]):
+            return value
+    raise too_deep
 
 
 def validate(model: type[SettingsT], values: object, source: object) -> SettingsT:
@@ -116,24 +185,24 @@ def validate(model: type[SettingsT], values: object, source: object) -> Settings
     except ValidationError as error:
         # A misspelt key also makes the right one missing; the misspelling is the cause.
         first = min(error.errors(), key=lambda found: found["type"] != "extra_forbidden")
-        place = ".".join(str(part) for part in first["loc"])
+        place = ".".join(shorten(str(part), 60) for part in first["loc"])
         if first["type"] == "extra_forbidden":
             suggestion = nearest(str(first["loc"][-1]), _keys(model))
             problem = "unknown key. " + (f"Did you mean {suggestion!r}?" if suggestion else "Remove it.")
         elif first["type"] == "model_type":
             problem = "this must be a set of keys and values."
         else:
-            problem = first["msg"].removeprefix("Value error, ").rstrip(".") + "."
+            problem = shorten(first["msg"].removeprefix("Value error, "), 400).rstrip(".") + "."
         raise UsageError(": ".join(part for part in (str(source), place, problem) if part)) from error
 
 
-def load(model: type[SettingsT], path: Path) -> SettingsT:
-    return validate(model, read_yaml(path), path)
+def load(model: type[SettingsT], path: Path, most_values: int = MOST_VALUES) -> SettingsT:
+    return validate(model, read_yaml(path, most_values), path)
 
 
 def load_ours(model: type[SettingsT], path: Path) -> SettingsT:
-    """A file that we ship. libyaml reads a hundred of them ten times as fast, but has poorer messages."""
-    return validate(model, yaml.load(path.read_bytes(), getattr(yaml, "CSafeLoader", yaml.SafeLoader)), path)
+    """A file that we ship, and so need not check."""
+    return validate(model, yaml.load(path.read_bytes(), _Loader), path)
 
 
 def _keys(model: type[BaseModel]) -> list[str]:

@@ -68,9 +68,9 @@ def test_real_files_of_other_formats(recordings, name, hints, group, seconds):
 
 
 def test_real_markers_and_annotations(recordings):
-    path = next(recordings.glob("muse-p300/**/subject1/*/*.csv"))
-    assert "if it is in seconds, the rate is 25" in refusal("load", path=path)
-    marks = run("events", run("load", path=path, sfreq=256, unit="uV"))
+    path = min(recordings.glob("muse-p300/**/P300/subject1/*/*.csv"))
+    marks = run("events", raw := run("load", path=path))
+    assert raw["channels"]["eeg, µV, 256 Hz"] == "TP9, AF7, AF8, TP10"
     assert marks["labels"] == {str(code): int((pd.read_csv(path)["Marker"] == code).sum()) for code in (1, 2)}
     assert run("load_table", path=recordings / "apnea-ecg/1.0.0/a01.apn")["labels"] == {"A": 470, "N": 19}
     assert run("load_table", path=recordings / "eegmat/1.0.0/subject-info.csv")["n_rows"] == 36

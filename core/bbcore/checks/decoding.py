@@ -14,7 +14,7 @@ from PIL import Image
 from bbcore.checks.verdict import Measure, Verdict
 from bbcore.files import shorten
 from bbcore.recordings.channels import site
-from bbcore.userfiles import read_text
+from bbcore.recordings.delimited import read_rows
 from bbcore.values import as_label, as_number, show, show_briefly
 
 T = TypeVar("T")
@@ -93,10 +93,10 @@ def compare_arrays(path: Path, reference: Path, relative: float) -> Verdict:
 
 
 def _read_table(path: str) -> Any:
-    text = read_text(Path(path)).lstrip()
-    separator = max(",;\t", key=text.partition("\n")[0].count)
-    table = pd.read_csv(io.StringIO(text), sep=separator, dtype=str, keep_default_na=False, index_col=False)
-    table.columns = [str(name).strip().casefold() for name in table.columns]
+    if not (rows := [cells for _, cells in read_rows(Path(path), comments=False).rows]):
+        raise ValueError("it is empty")
+    names = [name.casefold() for name in rows[0]]
+    table = pd.DataFrame([(cells + [""] * len(names))[: len(names)] for cells in rows[1:]], columns=names, dtype=str)
     return table.loc[:, ~table.columns.duplicated()]
 
 

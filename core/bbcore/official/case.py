@@ -45,7 +45,7 @@ class _Case(ForeignRecord):
 
 def read_case(path: Path, root: Path, subset: str | None, seed: int = 0) -> Instance:
     """`subset` is what the file's place says, which goes before what the file says. Raises `UsageError`."""
-    case = userfiles.validate(_Case, userfiles.read_json(path, userfiles.CASE_MB), path)
+    case = userfiles.validate(_Case, userfiles.read_json(path), path)
     meta = case.meta_info
     try:
         subset = subset or subset_id(meta.bench_subset or "")

@@ -32,7 +32,7 @@ _CASE_FOLDER = re.compile(r"-(case\d+)-case\d+_\d+$")
 def import_results(path: Path, name: str, official: Path | None = None) -> tuple[RunFolder, list[str]]:
     """The new run, and notices for the user. With `official`, the cases' briefs and references are joined in."""
     require_free_name(name)
-    results = userfiles.validate(Results, userfiles.read_json(path), path)
+    results = userfiles.validate(Results, userfiles.read_json(path, userfiles.DATA_MB, None), path)
     for instance_id, count in Counter(entry.instance_id for entry in results.instances).most_common(1):
         if count > 1:
             raise UsageError(f"{path}: {instance_id} is there {count} times. Keep one result for each instance.")

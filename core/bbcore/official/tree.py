@@ -24,7 +24,7 @@ class IncompleteCases(UsageError):
 
     def __init__(self, problems: list[str], complete: int) -> None:
         way_on = f"pass --skip-incomplete to go on with the {complete:,} complete" if complete else "try again"
-        super().__init__(f"Some official cases cannot be run. Mend what is listed, or {way_on}.")
+        super().__init__(f"Some official cases cannot be run. Fix what is listed, or {way_on}.")
         self.problems = problems
         self.complete = complete
 

@@ -1,6 +1,5 @@
 """Scoring parsed fields against metrics, outside any run."""
 
-import json
 from pathlib import Path
 from typing import Any
 
@@ -13,14 +12,16 @@ from bbcore.errors import UsageError
 
 def verify_file(path: Path) -> list[Verdict]:
     """A verdict for each line of `metric` and `parsed`. Blank lines are passed over."""
-    lines = enumerate(userfiles.read_text(path).split("\n"), 1)
+    lines = enumerate(userfiles.read_text(path, userfiles.DATA_MB).split("\n"), 1)
     return [_verify(*_read_line(line, f"{path}, line {number}")) for number, line in lines if line.strip()]
 
 
 def _read_line(line: str, place: str) -> tuple[dict[str, Any], dict[str, Any]]:
+    if len(line) > userfiles.CASE_MB * 2**20:
+        raise UsageError(f"{place}: it is longer than {userfiles.CASE_MB} MB, which is the limit.")
     try:
-        entry = json.loads(line)
-    except (ValueError, RecursionError) as error:
+        entry = userfiles.parse_json(line, place)
+    except ValueError as error:
         raise UsageError(f"{place}: this is not JSON. Write one object on each line.") from error
     if not (isinstance(entry, dict) and isinstance(entry.get("metric"), dict) and "parsed" in entry):
         raise UsageError(f'{place}: give an object with the keys "metric" and "parsed".')

@@ -4,10 +4,10 @@ import os
 import re
 from collections import Counter
 from collections.abc import Callable
-from contextlib import suppress
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from pathlib import Path
 
+import numpy as np
 import yaml
 
 from bbcore.errors import UsageError, require_known
@@ -22,15 +22,23 @@ from bbcore.recordings.cards import (
     own_card_paths,
     shipped_cards,
 )
-from bbcore.recordings.events import read_events
 from bbcore.recordings.folders import companions, may_hold_data, partner, visible_files
 from bbcore.recordings.formats import header_of
 from bbcore.recordings.holdings import recordings_at_hand
-from bbcore.recordings.hypnograms import Hypnogram, asleep, read_stages
-from bbcore.recordings.inspection import read_any
+from bbcore.recordings.hypnograms import read_stages
+from bbcore.recordings.inspection import (
+    Scoring,
+    describe_signal,
+    event_table,
+    own_scoring,
+    placed_scoring,
+    scoring_beside,
+)
+from bbcore.recordings.nights import Hypnogram
+from bbcore.recordings.reading import looks_like_stages, naming, read_any
 from bbcore.recordings.reading_options import ReadingOptions
 from bbcore.recordings.recognition import recognise
-from bbcore.recordings.stages import stage_named
+from bbcore.recordings.sidecars import is_event_table, sidecar
 from bbcore.recordings.traces import Traces
 
 _CONDITIONS = {"eyesopen": "eyes_open", "eyesclosed": "eyes_closed"}
@@ -45,6 +53,8 @@ class Added:
     """How many recordings are those of each of our cards."""
     skipped: dict[Path, str] = field(default_factory=dict)
     """Why, for each file that looked like data."""
+    notes: dict[Path, list[str]] = field(default_factory=dict)
+    """What `inspect` says of each file that was read."""
     other_files: list[Path] = field(default_factory=list)
     """Those in no format that is known."""
 
@@ -108,7 +118,7 @@ class _Reader:
         self._place, self._options, self._condition = place, options, condition
         self._added = Added()
         self._entries: dict[Path, CardRecording] = {}
-        self._seconds: dict[Path, float] = {}
+        self._outlines: dict[Path, Traces] = {}
         self._used: set[Path] = set()
         self._by_content: dict[tuple[str, ...], CardRecording] = {}
 
@@ -124,11 +134,16 @@ class _Reader:
             on_progress(number, len(paths))
             if path not in self._used and (self._place.is_file() or may_hold_data(path)):
                 self._read_file(path)
-        for path, seconds in self._seconds.items():
-            self._keep(self._with_events(self._with_scoring(self._entries[path], seconds)))
+        for path in list(self._outlines):
+            self._keep(self._with_events(self._with_scoring(path)))
         added.recordings = list(self._entries.values())
-        added.skipped = {path: why for path, why in added.skipped.items() if path not in self._used}
-        added.other_files = [path for path in paths if path not in self._used and path not in added.skipped]
+        # A BIDS table of events describes a recording, and is one itself only where it holds stages.
+        tables = {
+            path for path in paths if is_event_table(path) and path != self._place and not looks_like_stages(path)
+        }
+        explained = self._used | tables
+        added.skipped = {path: why for path, why in added.skipped.items() if path not in explained}
+        added.other_files = [path for path in paths if path not in explained and path not in added.skipped]
         return added
 
     def _keep(self, entry: CardRecording) -> None:
@@ -137,17 +152,25 @@ class _Reader:
 
     def _read_file(self, path: Path) -> None:
         try:
-            found = read_any(path, self._options)
+            found = read_any(path, self._options, sidecar(path, "channels"))
+            with naming(path):
+                entry = self._entry(path, found)
+                if same := self._by_content.get(_content(entry)):
+                    raise UsageError(f"it is a copy of {same.file}.")
+                notes = (
+                    found.notes
+                    if isinstance(found, Hypnogram)
+                    else describe_signal(path, found, self._options)["notes"]
+                )
         except UsageError as error:
             self._added.skipped[path] = str(error)
             return
-        entry = self._entry(path, found)
-        if same := self._by_content.get(_content(entry)):
-            self._added.skipped[path] = f"{path}: it is a copy of {same.file}."
-            return
         self._keep(entry)
+        self._added.notes[path] = list(notes)
         if isinstance(found, Traces):
-            self._seconds[path] = found.duration
+            # Only its clock is needed from here on, and the samples of a whole study would not fit in memory.
+            outline = [replace(channel, read=lambda: np.empty(0)) for channel in found.channels]
+            self._outlines[path] = replace(found, channels=outline, annotations=[])
 
     def _entry(self, path: Path, found: Traces | Hypnogram) -> CardRecording:
         subject, task = (re.search(rf"(?:^|_){key}-([A-Za-z0-9]+)", path.name) for key in ("sub", "task"))
@@ -159,41 +182,46 @@ class _Reader:
             condition=stated or _NO_CONDITION,
             kind="hypnogram" if isinstance(found, Hypnogram) else "signal",
             companions=[_card_file(other) for other in companions(path)],
-            scorings=[_card_file(path)] if isinstance(found, Traces) and self._scores_itself(path, found) else [],
+            scorings=[_card_file(path)]
+            if isinstance(found, Traces) and own_scoring(path, found, self._options)
+            else [],
         )
 
-    def _scores_itself(self, path: Path, traces: Traces) -> bool:
-        """Whether its annotations are a hypnogram. A few markers that happen to be named S1 or R are none."""
-        with suppress(UsageError):
-            if any(stage_named(note.label) for note in traces.annotations):
-                stages = read_stages(path, seconds=self._options.epoch_seconds).stages
-                return bool(asleep(stages).sum() * self._options.epoch_seconds > traces.duration / 10)
-        return False
-
-    def _with_scoring(self, signal: CardRecording, seconds: float) -> CardRecording:
-        nights = [path for path, entry in self._entries.items() if entry.kind == "hypnogram"]
-        path = Path(signal.file)
-        night = None if signal.scorings else partner(path, nights)
+    def _with_scoring(self, path: Path) -> CardRecording:
+        signal, outline = self._entries[path], self._outlines[path]
+        night = (
+            None
+            if signal.scorings
+            else partner(path, [at for at, one in self._entries.items() if one.kind == "hypnogram"])
+        )
+        scoring = Scoring()
+        if self._place.is_file() and not signal.scorings:
+            scoring = scoring_beside(path, outline, self._options)
+            if scoring.path:
+                self._read_file(scoring.path)
+                self._added.notes.pop(scoring.path, None)  # they are among the signal's
+                signal = signal.model_copy(update={"scorings": [_card_file(scoring.path)]})
         # Two signals of one name, in different folders, must not share a hypnogram.
-        if night and (night.parent == path.parent or partner(night, self._seconds) == path):
+        elif night and (night.parent == path.parent or partner(night, self._outlines) == path):
             entry = self._entries[night]
-            scoring = CardFile(**entry.model_dump(include=set(CardFile.model_fields)))
             reading = entry.reading and self._options.model_copy(update={"stage_map": entry.reading.stage_map})
-            signal = signal.model_copy(update={"scorings": [scoring, *entry.scorings], "reading": reading})
-        is_night = signal.scorings and seconds >= _SHORTEST_NIGHT_SECONDS
+            options = reading or self._options
+            stages = read_stages(night, options.stage_map, entry.column or options.column, options.epoch_seconds)
+            if (scoring := placed_scoring(night, replace(stages, notes=()), outline)).path:
+                file = CardFile(**entry.model_dump(include=set(CardFile.model_fields)))
+                signal = signal.model_copy(update={"scorings": [file, *entry.scorings], "reading": reading})
+        self._added.notes[path] += scoring.notes
+        is_night = signal.scorings and outline.duration >= _SHORTEST_NIGHT_SECONDS
         if is_night and signal.condition in (_NO_CONDITION, "sleep"):
             return signal.model_copy(update={"condition": "whole_night"})
         return signal
 
     def _with_events(self, signal: CardRecording) -> CardRecording:
         """A BIDS table of events that is no hypnogram."""
-        table = Path(re.sub(r"_(eeg|ieeg|nirs)\.\w+$", "_events.tsv", signal.file))
-        if table == Path(signal.file) or table in self._entries or not table.is_file():
+        table, _ = event_table(Path(signal.file))
+        if not table or table in self._entries or str(table) in [file.file for file in signal.scorings]:
             return signal
-        with suppress(UsageError):
-            if read_events(table):
-                return signal.model_copy(update={"events": [_card_file(table)]})
-        return signal
+        return signal.model_copy(update={"events": [_card_file(table)]})
 
 
 def _content(entry: CardRecording) -> tuple[str, ...]:

@@ -97,7 +97,7 @@ class Card(Settings):
 
 def load_cards() -> dict[str, Card]:
     """Ours, and those that the user has added. Should a later release ship one of their names, theirs wins."""
-    return shipped_cards() | {path.stem: userfiles.load(Card, path) for path in own_card_paths()}
+    return shipped_cards() | {path.stem: userfiles.load(Card, path, userfiles.CARD_VALUES) for path in own_card_paths()}
 
 
 @functools.cache

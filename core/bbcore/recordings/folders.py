@@ -5,7 +5,9 @@ import re
 from collections.abc import Iterable
 from pathlib import Path
 
+from bbcore.recordings.brainvision import brainvision_parts
 from bbcore.recordings.formats import format_of
+from bbcore.recordings.sidecars import is_sidecar
 from bbcore.userfiles import read_text
 
 _BIDS_ASIDE = ("derivatives", "sourcedata", "code", "stimuli")
@@ -26,7 +28,7 @@ def visible_files(place: Path) -> list[Path]:
     def is_data(path: Path) -> bool:
         root = next((root for root in roots if path.is_relative_to(root)), None)
         if root is None or (place != root and place.is_relative_to(root) and _is_aside(place, root)):
-            return not _PAPERWORK.match(path.name)
+            return not _PAPERWORK.match(path.name) and not is_sidecar(path)
         return not _is_aside(path, root) and bool(_BIDS_DATA.search(path.name))
 
     return list(filter(is_data, paths))
@@ -54,9 +56,11 @@ def companions(path: Path) -> list[Path]:
         names = [line.split()[0] for line in read_text(path).splitlines() if line.strip()[:1] not in ("", "#")][1:]
     elif suffix == ".vhdr":
         names = re.findall(r"^(?:Data|Marker)File=(.+?)\s*$", read_text(path), re.MULTILINE)
-        names += [f"{path.stem}.eeg", f"{path.stem}.vmrk"]
+        names += [f"{path.stem}.eeg", f"{path.stem}.vmrk", *(part.name for part in brainvision_parts(path) if part)]
     elif suffix == ".set":
         names = [f"{path.stem}.fdt"]
+    elif suffix == ".cnt" and format_of(path) == "ANT":
+        names = [f"{path.stem}.{ending}" for ending in ("evt", "seg", "trg")]
     elif suffix == ".fif":  # MNE splits a recording at 2 GB
         while (path.parent / (name := f"{path.stem}-{len(names) + 1}.fif")).is_file():
             names.append(name)
@@ -69,6 +73,14 @@ def partner(path: Path, others: Iterable[Path]) -> Path | None:
     beside = [other for other in alike if other.parent == path.parent]
     # A name that is only a role, such as `psg.edf`, leaves it to the folder to say whose it is.
     return beside[0] if beside else alike[0] if len(alike) == 1 and _recording_name(path) else None
+
+
+def namesakes(path: Path) -> list[Path]:
+    """The files beside it whose names differ only in their role."""
+    beside = sorted(one for one in path.parent.iterdir() if one.name != path.name and not _is_hidden(Path(one.name)))
+    return [
+        one for one in beside if _recording_name(one) == _recording_name(path) and one.is_file() and not is_sidecar(one)
+    ]
 
 
 @functools.cache

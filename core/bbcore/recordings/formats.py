@@ -1,14 +1,30 @@
 """Reading a recording of any format, told by its first bytes where the format has a mark."""
 
+import re
 from collections import Counter
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager
 from dataclasses import replace
+from functools import partial
 from pathlib import Path
 
-import numpy as np
-
 from bbcore.errors import UsageError
-from bbcore.recordings import arrays, clinical, eyelink, optical
-from bbcore.recordings.traces import MICROVOLTS, UNKNOWN_UNIT, Channel, Hints, Traces, lazy_channel
+from bbcore.files import shorten
+from bbcore.recordings import (
+    ant_neuro,
+    arrays,
+    brainvision,
+    edf,
+    eyelink,
+    mne_formats,
+    neuroscan,
+    optical,
+    wfdb_records,
+)
+from bbcore.recordings.amplitudes import with_units
+from bbcore.recordings.bids import with_channel_table
+from bbcore.recordings.text_signals import read_text_signal
+from bbcore.recordings.traces import Channel, Hints, Traces
 
 _MARKS = {
     b"0       ": "EDF",
@@ -31,13 +47,35 @@ _SUFFIXES = {
     "CSV": (".csv", ".tsv", ".txt"),
 }
 _HEADER_FILES = {".dat": ".hea", ".eeg": ".vhdr", ".vmrk": ".vhdr", ".fdt": ".set"}
-_PLAUSIBLE_EEG_SD = (0.1, 5000.0)
+_READERS: dict[str, Callable[[Path], Traces]] = {
+    "EDF": edf.read_edf,
+    "BDF": partial(edf.read_edf, variant="BDF"),
+    "FIF": mne_formats.read_fif,
+    "EEGLAB": mne_formats.read_eeglab,
+    "BrainVision": brainvision.read_brainvision,
+    "CNT": neuroscan.read_neuroscan,
+    "ANT": ant_neuro.read_ant,
+    "WFDB": wfdb_records.read_wfdb,
+    "SNIRF": optical.read_snirf,
+    "Homer": optical.read_homer,
+    "EyeLink": eyelink.read_asc,
+}
+# What a file often is when it is not what its name says.
+_STAND_INS = {
+    rb"\Z": "It is empty. Copy it again.",
+    rb"version https://git-lfs": "It is a Git LFS pointer, not the file itself. Run `git lfs pull`.",
+    rb"[./]*(git/)?annex/objects/": "It is a git-annex pointer, not the file itself. Run `datalad get` on it.",
+    rb"(?i)\s*<(!doctype html|html)": "It is a web page, saved in place of the file. Download it again.",
+}
+_BEGINNINGS = {"SNIRF": (b"\x89HDF",), "EEGLAB": (b"MATLAB", b"\x89HDF"), "NPZ": (b"PK",)}
 _EDF_HEADER_BYTES = 256
 
 
 def format_of(path: Path) -> str | None:
     with path.open("rb") as file:
         head = file.read(_EDF_HEADER_BYTES)
+    if re.match(rb"(RIFF.{4}|RF64.{8})CNT ", head, re.DOTALL):
+        return "ANT"
     for mark, name in _MARKS.items():
         # A text table can begin with a padded 0 too, but an EDF header has no line break.
         if head.startswith(mark) and not (name == "EDF" and b"\n" in head):
@@ -51,47 +89,66 @@ def header_of(path: Path) -> Path:
     return path.with_suffix(suffix) if suffix and path.is_file() and path.with_suffix(suffix).is_file() else path
 
 
-def read_recording(path: Path, hints: Hints | None = None, *, doubts: bool = True) -> Traces:
-    """With `doubts`, a few channels are read, to note an amplitude that is implausible."""
+def read_recording(path: Path, hints: Hints | None = None) -> Traces:
     hints = hints or Hints()
     path = header_of(path)
-    name = format_of(path)
+    name = checked_format(path)
     if name is None:
+        if path.suffix.lower() in (".edf", ".bdf", ".rec"):
+            raise UsageError("It does not begin as EDF or BDF does. If it is EyeLink's EDF, convert it with edf2asc.")
+        if header := _HEADER_FILES.get(path.suffix.lower()):
+            raise UsageError(f"Its header, {path.with_suffix(header).name}, is not beside it.")
         raise UsageError(f"{path.name} is in no format that can be read: EDF, BDF, NPY, {', '.join(_SUFFIXES)}.")
     if name == "CSV":
-        traces = arrays.read_text_signal(path, hints)
-    elif name in ("NPY", "NPZ", "MAT"):
-        traces = arrays.read_array_signal(path, name, hints)
+        traces = read_text_signal(path, hints)
+    elif name in ("EDF", "BDF", "EyeLink"):
+        traces = _noting_unused(_READERS[name](path), hints)
     else:
-        traces = _with_hints(_read_described(path, name), hints)
-    channels = _numbered_duplicates(traces.channels)
-    notes = [*traces.notes, *(_doubts(channels) if doubts else [])]
-    return replace(traces, channels=channels, facts={"format": name, **traces.facts}, notes=notes)
+        with naming_the_cause(name):
+            is_bare = name in ("NPY", "NPZ", "MAT")
+            traces = (
+                arrays.read_array_signal(path, name, hints) if is_bare else _noting_unused(_READERS[name](path), hints)
+            )
+    traces = with_channel_table(traces, hints.channel_table) if hints.channel_table else traces
+    traces = with_units(traces, hints.units)
+    return replace(traces, channels=_numbered_duplicates(traces.channels), facts={"format": name, **traces.facts})
 
 
-def _read_described(path: Path, name: str) -> Traces:
-    if name in ("EDF", "BDF"):
-        return clinical.read_edf(path, name)
-    readers = {
-        "WFDB": clinical.read_wfdb,
-        "SNIRF": optical.read_snirf,
-        "Homer": optical.read_homer,
-        "EyeLink": eyelink.read_asc,
-    }
-    return readers[name](path) if name in readers else clinical.read_with_mne(path, name)
+def checked_format(path: Path) -> str | None:
+    """Raises `UsageError` for a file that is plainly something else than its name says."""
+    with path.open("rb") as file:
+        head = file.read(_EDF_HEADER_BYTES)
+    if problem := next((problem for pattern, problem in _STAND_INS.items() if re.match(pattern, head)), None):
+        raise UsageError(problem)
+    if (name := format_of(path)) in _BEGINNINGS and name and not head.startswith(_BEGINNINGS[name]):
+        raise UsageError(f"It is named as {name}, and does not begin as that format does.")
+    return name
 
 
-def _with_hints(traces: Traces, hints: Hints) -> Traces:
-    """A file's own header wins over hints, which only fill in a unit that it leaves blank."""
-    unit = hints.units[0] if hints.units and len(hints.units) == 1 else None
-    blank = [channel for channel in traces.channels if unit and channel.unit == UNKNOWN_UNIT]
-    unused = {"sfreq": hints.sfreq, "names": hints.names, "unit": hints.units and not blank}
-    notes = [f"{name} was ignored: the file states its own." for name, given in unused.items() if given]
-    channels = [
-        lazy_channel(old.name, unit, old.sfreq, old.size, old.read, old.kind) if unit and old in blank else old
-        for old in traces.channels
-    ]
-    return replace(traces, channels=channels, notes=traces.notes + notes)
+@contextmanager
+def naming_the_cause(format_name: str) -> Iterator[None]:
+    """Each library has its own ways to fail on a file."""
+    try:
+        yield
+    except (UsageError, PermissionError):
+        raise
+    except FileNotFoundError as error:
+        missing = Path(error.filename).name if error.filename else shorten(str(error), 200)
+        raise UsageError(f"A file that belongs to it is not there: {missing.rstrip('.')}.") from error
+    except KeyError as error:
+        raise UsageError(f"It lacks a part that {format_name} requires: {shorten(str(error), 160)}.") from error
+    except Exception as error:
+        cause = shorten(str(error), 200).rstrip(".") or "its structure is broken"
+        if isinstance(error, EOFError) or re.search(
+            "truncated|could not read bytes|end of|not a zip", cause, re.IGNORECASE
+        ):
+            raise UsageError("It is cut short. Copy it again.") from error
+        raise UsageError(f"It does not follow the {format_name} format: {cause}.") from error
+
+
+def _noting_unused(traces: Traces, hints: Hints) -> Traces:
+    unused = [name for name, given in (("sfreq", hints.sfreq), ("names", hints.names)) if given]
+    return replace(traces, notes=[*traces.notes, *(f"{name} was ignored: the file states its own." for name in unused)])
 
 
 def _numbered_duplicates(channels: list[Channel]) -> list[Channel]:
@@ -102,15 +159,3 @@ def _numbered_duplicates(channels: list[Channel]) -> list[Channel]:
         repeated = totals[channel.name] > 1
         numbered.append(replace(channel, name=f"{channel.name}#{seen[channel.name]}") if repeated else channel)
     return numbered
-
-
-def _doubts(channels: list[Channel]) -> list[str]:
-    notes = []
-    if blank := [channel.name for channel in channels if channel.unit == UNKNOWN_UNIT]:
-        notes.append(f"No unit is stated for {', '.join(blank[:8])}: values are as stored. Give unit if you know it.")
-    eeg = [channel for channel in channels if channel.kind == "eeg" and channel.unit == MICROVOLTS]
-    if spreads := [np.nanstd(channel.read()) for channel in (eeg or [c for c in channels if c.unit == MICROVOLTS])[:3]]:
-        spread = float(np.median(spreads))
-        if not _PLAUSIBLE_EEG_SD[0] <= spread <= (_PLAUSIBLE_EEG_SD[1] if eeg else 1e6):
-            notes.append(f"The standard deviation is {spread:.3g} µV, which is implausible: the unit may be wrong.")
-    return notes

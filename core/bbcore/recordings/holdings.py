@@ -4,9 +4,10 @@ import importlib.util
 from pathlib import Path
 
 from bbcore import locations
-from bbcore.files import derive_seed, digest
+from bbcore.files import derive_seed, digest, file_digest
 from bbcore.recordings.cards import Card, CardFile, CardRecording, Kind, Simulation
 from bbcore.recordings.reading_options import ReadingOptions
+from bbcore.recordings.sidecars import sidecar
 from bbcore.records import Record
 
 SIMULATOR_VERSION = 1
@@ -26,6 +27,8 @@ class Recording(Record):
     scorings: list[tuple[str, str | None]] = []
     """Each further hypnogram's path and column."""
     events: list[str] = []
+    channel_table: str | None = None
+    """A BIDS `_channels.tsv`. People mark bad channels there as they go, so it is taken as it is now."""
     files: dict[str, str] = {}
     """The SHA-256 of each file that is read for it, by path."""
     seed: int | None = None
@@ -34,6 +37,11 @@ class Recording(Record):
     @property
     def simulated(self) -> bool:
         return self.path is None
+
+    @property
+    def state(self) -> str:
+        """All that its reading depends on."""
+        return digest(self.content, self.files[self.channel_table]) if self.channel_table else self.content
 
 
 class Holdings:
@@ -65,6 +73,8 @@ class Holdings:
     def _recording(self, entry: CardRecording) -> Recording:
         reading = entry.reading or self.card.reading
         parts = [(self.sha256(file), file.column) for file in entry.files]
+        files = {str(self.path(file)): self.sha256(file) for file in entry.files}
+        table = sidecar(self.path(entry), "channels") if self.card.tier == "own" and entry.kind == "signal" else None
         return Recording(
             dataset=self.name,
             person=entry.person,
@@ -76,7 +86,8 @@ class Holdings:
             reading=reading.model_copy(update={"column": entry.column}) if entry.column else reading,
             scorings=[(str(self.path(file)), file.column) for file in entry.scorings],
             events=[str(self.path(file)) for file in entry.events],
-            files={str(self.path(file)): self.sha256(file) for file in entry.files},
+            channel_table=str(table) if table else None,
+            files=files | ({str(table): file_digest(table)} if table else {}),
         )
 
     def _simulated(self, simulation: Simulation, seed: int) -> list[Recording]:

@@ -7,7 +7,7 @@ from typing import Any, Self
 import numpy as np
 
 from bbcore.recordings.channels import plain_name, resolve
-from bbcore.recordings.hypnograms import EPOCH_SECONDS, Stages
+from bbcore.recordings.nights import EPOCH_SECONDS, Stages
 from bbcore.recordings.traces import Annotation, Array, Channel
 
 
@@ -26,6 +26,8 @@ class Source:
     """For each scorer, a stage for every 30 s."""
     facts: dict[str, Any] = field(default_factory=dict)
     """What the file says of itself, such as a screen's size, and values that the simulator planted."""
+    revised: frozenset[str] = frozenset()
+    """Which of `events` and `scorings`; see `suite.revisions`."""
 
     @property
     def seconds(self) -> int:

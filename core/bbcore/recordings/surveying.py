@@ -5,13 +5,15 @@ from dataclasses import replace
 
 import numpy as np
 
+from bbcore.recordings.amplitudes import VOLTAGES, unit_doubt
 from bbcore.recordings.sources import Source
 from bbcore.recordings.survey import Survey, SurveyedChannel
-from bbcore.recordings.traces import MICROVOLTS, Channel
+from bbcore.recordings.traces import Array, Channel, kind_of
+from bbcore.recordings.writing import label_for
 
-_VOLTAGES = ("eeg", "ecg", "eog", "emg")
+MOST_MISSING = 0.01
+_UNUSED = ("marker", "other")
 _WITH_GAPS = ("gaze", "pupil")
-_MOST_MISSING = 0.01
 _MOST_EVENT_LABELS = 200
 
 
@@ -25,16 +27,25 @@ def survey_of(source: Source) -> Survey:
 
 
 def usable_part(source: Source) -> Source:
-    """Without channels that are flat, full of gaps, or a voltage in no known unit. EEG keeps its commonest rate."""
-    channels = [channel for channel in source.channels if _is_usable(channel)]
+    """Without the channels that no task may have. EEG keeps its commonest rate."""
+    channels = [one for one in source.channels if one.kind not in _UNUSED and not why_left_out(one, one.read())]
     rates = Counter(channel.sfreq for channel in channels if channel.kind == "eeg")
     return replace(source, channels=[c for c in channels if c.kind != "eeg" or c.sfreq == rates.most_common(1)[0][0]])
 
 
-def _is_usable(channel: Channel) -> bool:
-    if channel.kind in ("marker", "other") or (channel.kind in _VOLTAGES and channel.unit != MICROVOLTS):
-        return False
-    samples = channel.read()
+def why_left_out(channel: Channel, samples: Array) -> str | None:
+    """What is wrong with a channel of a type that tasks use."""
+    if channel.bad:
+        return "marked as bad" if np.isfinite(samples).any() else "there are no samples"
+    if channel.kind in _UNUSED:
+        return None
+    if channel.kind in VOLTAGES and (named := kind_of(label_for(channel))) != channel.kind:
+        return f"the type is {channel.kind} and the name says {named}, which a model would go by"
+    return lacks_signal(channel, samples) or (unit_doubt(channel, samples) if channel.kind in VOLTAGES else None)
+
+
+def lacks_signal(channel: Channel, samples: Array) -> str | None:
     present = samples[np.isfinite(samples)]
-    enough = channel.kind in _WITH_GAPS or len(present) >= (1 - _MOST_MISSING) * len(samples)
-    return enough and len(present) > 1 and bool(np.ptp(present))
+    if channel.kind not in _WITH_GAPS and len(present) < (1 - MOST_MISSING) * len(samples):
+        return f"over {MOST_MISSING:.0%} of the samples are missing"
+    return None if len(present) > 1 and np.ptp(present) else "the signal is flat"

@@ -4,12 +4,14 @@ import re
 from collections.abc import Callable
 from dataclasses import dataclass, field, replace
 from functools import cached_property
+from pathlib import Path
 from typing import Any, NamedTuple
 
 import numpy as np
 from numpy.typing import NDArray
 
 from bbcore.recordings.channels import channel_type, site
+from bbcore.recordings.clocks import Moment
 
 Array = NDArray[np.float64]
 
@@ -17,6 +19,7 @@ MICROVOLTS = "µV"
 UNKNOWN_UNIT = "unknown"
 
 _TO_MICROVOLTS = {"uv": 1.0, "microvolt": 1.0, "mv": 1e3, "millivolt": 1e3, "v": 1e6, "volt": 1e6, "nv": 1e-3}
+_NO_NANOVOLTS = "NV"  # UCDDB may have it, for values that are not nanovolts
 _KINDS = {
     "spo2": r"S[AP]O2|OSAT|OXYGEN",
     "marker": r"^(STATUS|STI ?\d|STIM|TRIG|MARKER|EVENT|LABEL)",
@@ -45,6 +48,14 @@ class Channel:
     lowpass: float | None = None
     distance_cm: float | None = None
     """From source to detector, for fNIRS."""
+    bad: bool = False
+    """As its file, or a BIDS table, marks it."""
+    stated_unit: str = ""
+    """The unit of the stored values, if the file gives one."""
+    unit_confirmed: bool = False
+    """The user has given the unit that the file states, so an odd amplitude is no sign of a wrong one."""
+    revised: bool = False
+    """See `suite.revisions`."""
 
     @cached_property
     def data(self) -> Array:
@@ -60,6 +71,13 @@ class Annotation(NamedTuple):
     label: str
 
 
+class Break(NamedTuple):
+    """Where samples were lost. It has no length where a file joins two stretches and does not say what lay between."""
+
+    start: float
+    end: float
+
+
 @dataclass(frozen=True, eq=False)
 class Traces:
     channels: list[Channel]
@@ -68,6 +86,11 @@ class Traces:
     """The time of the first sample. A cropped signal keeps its file's clock."""
     facts: dict[str, Any] = field(default_factory=dict)
     notes: list[str] = field(default_factory=list)
+    breaks: list[Break] = field(default_factory=list)
+    began: Moment | None = None
+    cut_short: str = ""
+    """What is missing, if the file ends early."""
+    events_revised: bool = False
 
     @property
     def names(self) -> list[str]:
@@ -81,8 +104,27 @@ class Traces:
     def end(self) -> float:
         return self.start + self.duration
 
+    @property
+    def stretches(self) -> list[tuple[float, float]]:
+        return stretches_between(self.breaks, self.duration)
+
+    def of_trials(self, count: int) -> "Traces":
+        """For samples that are `count` trials of one length, joined end to end."""
+        length = self.duration / count
+        return replace(
+            self,
+            annotations=sorted([*self.annotations, *(Annotation(n * length, length, "trial") for n in range(count))]),
+            breaks=[Break(n * length, n * length) for n in range(1, count)],
+            notes=[*self.notes, f"It is epoched: its {count} trials of {length:g} s were read end to end."],
+        )
+
     def with_channels(self, channels: list[Channel]) -> "Traces":
         return Traces(channels, self.annotations, self.start)
+
+
+def stretches_between(breaks: list[Break], duration: float) -> list[tuple[float, float]]:
+    starts, ends = [0.0, *(one.end for one in breaks)], [*(one.start for one in breaks), duration]
+    return [(start, end) for start, end in zip(starts, ends, strict=True) if end > start]
 
 
 @dataclass(frozen=True)
@@ -94,6 +136,8 @@ class Hints:
     names: list[str] | None = None
     variable: str | None = None
     channel_axis: int | None = None
+    channel_table: Path | None = None
+    """A BIDS `_channels.tsv`."""
 
 
 def kind_of(label: str) -> str:
@@ -106,25 +150,31 @@ def kind_of(label: str) -> str:
     if all(ears):
         # One ear against the other holds no scalp activity.
         return "eeg" if len(ears) == 1 else "other"
-    return "eeg" if label.upper().startswith("EEG") or _EXTENDED_SITE.fullmatch(name) else "other"
+    return "eeg" if label.upper().startswith(("EEG", "EXG CHANNEL")) or _EXTENDED_SITE.fullmatch(name) else "other"
 
 
 def microvolts_per(unit: str) -> float | None:
     """None for a unit that is no voltage."""
     spelt = re.sub("Â?µ|μ|Î¼", "u", unit.strip()).lower()
-    return _TO_MICROVOLTS.get(spelt.removesuffix("s"))
+    return None if unit.strip() == _NO_NANOVOLTS else _TO_MICROVOLTS.get(spelt.removesuffix("s"))
 
 
 def lazy_channel(name: str, unit: str, sfreq: float, size: int, read: Callable[[], Any], kind: str = "") -> Channel:
     """A channel from samples in `unit`. Voltages become microvolts; oxygen and markers are never scaled."""
-    kind = kind or kind_of(name)
-    unit = {"spo2": "%", "marker": "code"}.get(kind, unit.strip() or UNKNOWN_UNIT)
+    kind, stated = kind or kind_of(name), unit.strip()
+    unit = {"spo2": "%", "marker": "code"}.get(kind, stated or UNKNOWN_UNIT)
     factor = microvolts_per(unit)
 
     def scaled() -> Array:
         return np.asarray(read(), dtype=np.float64) * (factor or 1.0)
 
-    return Channel(name, kind, MICROVOLTS if factor else unit, float(sfreq), size, scaled)
+    unit = MICROVOLTS if factor else unit
+    return Channel(name, kind, unit, float(sfreq), size, scaled, stated_unit=stated, revised=stated == _NO_NANOVOLTS)
+
+
+def stored_values(channel: Channel) -> Array:
+    """As they were before they became microvolts."""
+    return channel.read() / ((channel.unit == MICROVOLTS and microvolts_per(channel.stated_unit)) or 1)
 
 
 def make_channel(name: str, unit: str, sfreq: float, samples: Any, kind: str = "") -> Channel:

@@ -8,7 +8,7 @@ import edfio
 import numpy as np
 from scipy.interpolate import CubicSpline
 
-from bbcore.recordings.hypnograms import EPOCH_SECONDS, Stages
+from bbcore.recordings.nights import EPOCH_SECONDS, Stages
 from bbcore.recordings.sources import Source, Unfit
 from bbcore.recordings.traces import MICROVOLTS, UNKNOWN_UNIT, Annotation, Array, Channel, kind_of
 
@@ -43,10 +43,14 @@ def _annotations(events: Iterable[Annotation]) -> list[edfio.EdfAnnotation]:
     return [edfio.EdfAnnotation(round(float(at), 4), round(float(span), 4) or None, text) for at, span, text in events]
 
 
-def _signal(channel: Channel, seconds: int) -> edfio.EdfSignal:
+def label_for(channel: Channel) -> str:
+    """Tasks, and models, tell a channel's type from its label."""
     name = _ascii(channel.name)
-    # Tasks, and models, tell a channel's type from its label.
-    label = name if kind_of(name) == channel.kind else f"{channel.kind.upper()} {name}"
+    return name if kind_of(name) == channel.kind else f"{channel.kind.upper()} {name}"
+
+
+def _signal(channel: Channel, seconds: int) -> edfio.EdfSignal:
+    label = label_for(channel)
     rate = max(1, round(channel.sfreq))
     samples, unit = _bridged(channel.read()), channel.unit
     if abs(channel.sfreq - rate) > 1e-6:

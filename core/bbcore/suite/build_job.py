@@ -1,5 +1,7 @@
 """Surveying a recording and building one instance. These run in a trusted sandbox, as does the task's own code."""
 
+import contextlib
+import copy
 import os
 import random
 import shutil
@@ -15,7 +17,7 @@ from bbcore.recordings.opening import open_source
 from bbcore.recordings.sources import Source, Unfit
 from bbcore.recordings.survey import Survey
 from bbcore.recordings.surveying import survey_of, usable_part
-from bbcore.suite import kit
+from bbcore.suite import kit, revisions
 from bbcore.suite.drawing import draw_excerpt, draw_parameter
 from bbcore.suite.needs import Needs
 from bbcore.suite.source import TRAP_PREFIX
@@ -34,6 +36,12 @@ def survey(recording: dict[str, Any]) -> dict[str, Any]:
         return survey_of(source if found.simulated else usable_part(source)).model_dump()
     except (Unfit, UsageError) as reason:
         return Survey(unfit=shorten(str(reason), 200)).model_dump()
+    except Exception as error:
+        if found.tier == "always":
+            raise
+        return Survey(
+            unfit=f"it cannot be read: {shorten(str(error), 200)}"
+        ).model_dump()  # one file must not bar every run
 
 
 def build(
@@ -58,6 +66,7 @@ def build(
 
 
 def _fit_part(source: Source, labels: list[str], needs: Needs) -> Source:
+    source = revisions.with_losses_marked(source, labels)
     channels = [one for one in source.channels if one.name in labels and one.sfreq >= needs.lowest_rate(one.kind)]
     return replace(source, channels=channels)
 
@@ -74,7 +83,7 @@ def _draw_and_solve(task: TaskSpec, functions: dict[str, Any], whole: Sequence[S
         drawn = {name: draw_parameter(how, task.needs, surveys, rng) for name, how in task.parameters.items()}
         if (key := digest(starts, drawn)) in tried:
             continue
-        draft, before = kit.Draft(sources, drawn, rng), rng.getstate()
+        draft, before = kit.Draft(sources, copy.deepcopy(drawn), rng), rng.getstate()
         try:
             built = _solve(functions, draft)
         except Unfit as unfit:
@@ -82,8 +91,29 @@ def _draw_and_solve(task: TaskSpec, functions: dict[str, Any], whole: Sequence[S
             tried.update([key] if rng.getstate() == before else [])
             continue
         # What `prepare` draws by itself shapes the inputs too, so it is part of the instance's identity.
-        return built | {"drawn": digest(starts, before if rng.getstate() != before else None)}
+        identity: list[object] = [starts, before if rng.getstate() != before else None]
+        rng.setstate(before)
+        if _depends_on_revisions(functions, kit.Draft(sources, drawn, rng), built):
+            identity.append([revisions.revision(source) for source in sources])
+        return built | {"drawn": digest(*identity)}
     return {"skipped": reason}
+
+
+def _depends_on_revisions(functions: dict[str, Any], draft: kit.Draft, built: dict[str, Any]) -> bool:
+    if not any(map(revisions.is_revised, draft.sources)):
+        return False
+    inputs = _input_digests()
+    _empty("disturbed")
+    with contextlib.chdir("disturbed"):
+        try:
+            again = _solve(functions, replace(draft, sources=[revisions.disturbed(one) for one in draft.sources]))
+        except Exception:
+            return True
+        return again != built or _input_digests() != inputs
+
+
+def _input_digests() -> list[str]:
+    return [file_digest(path) for path in sorted(Path("input").iterdir())]
 
 
 def _solve(functions: dict[str, Any], draft: kit.Draft) -> dict[str, Any]:
@@ -110,7 +140,7 @@ def _verify(recording: Recording) -> None:
     for file, sha256 in recording.files.items():
         if file_digest(Path(file)) != sha256:
             name = recording.dataset
-            fix = f"remove {name} and add it anew" if recording.tier == "own" else f"run `bbtui data fetch {name}`"
+            fix = f"remove {name} and add it again" if recording.tier == "own" else f"run `bbtui data fetch {name}`"
             raise OSError(f"{file} does not match its checksum; {fix}")
 
 

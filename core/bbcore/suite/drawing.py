@@ -4,7 +4,7 @@ import random
 from collections.abc import Sequence
 from typing import Any
 
-from bbcore.recordings.hypnograms import EPOCH_SECONDS, asleep
+from bbcore.recordings.nights import EPOCH_SECONDS, asleep
 from bbcore.recordings.sources import Source
 from bbcore.recordings.survey import Survey
 from bbcore.suite.kit.nights import main_sleep

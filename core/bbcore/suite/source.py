@@ -16,12 +16,14 @@ _ONE_PARSE = threading.Lock()  # in Python 3.11, two threads in ast.parse can ra
 class TaskSource:
     def __init__(self, path: Path) -> None:
         self.path = path
-        self.text = userfiles.read_text(path, userfiles.SETTINGS_MB)
+        self.text = userfiles.read_text(path)
         try:
             with _ONE_PARSE:
                 self._statements = ast.parse(self.text).body
         except SyntaxError as error:
             raise UsageError(f"{path}, line {error.lineno}: {error.msg}.") from error
+        except (RecursionError, MemoryError) as error:
+            raise UsageError(f"{path}: it is nested too deep for Python.") from error
         self._functions = {node.name: node for node in self._statements if isinstance(node, ast.FunctionDef)}
         if "solve" not in self._functions or not self.traps:
             raise UsageError(f"{path} must define solve(p) and at least one {TRAP_PREFIX}NAME(p).")

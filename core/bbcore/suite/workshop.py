@@ -108,13 +108,13 @@ class Workshop:
         task = candidate.task
         if task.id not in self._task_digests:
             self._task_digests[task.id] = digest(task.id, task.subset, task.spec.model_dump(), task.source.text)
-        origins = [(recording.dataset, recording.content) for recording in candidate.recordings]
+        origins = [(recording.dataset, recording.state) for recording in candidate.recordings]
         return self._folder / f"{digest(self._task_digests[task.id], _engine(), origins, candidate.seed)}.json"
 
 
 def _survey_key(recording: Recording) -> str:
     """All simulated people have the same channels in a condition, so one stands for them."""
-    return recording.condition if recording.simulated else recording.content
+    return recording.condition if recording.simulated else recording.state
 
 
 def _read(kind: type[R], path: Path) -> R | None:
@@ -136,6 +136,6 @@ def _naming_the_task(candidate: Candidate) -> Iterator[None]:
 
 @functools.cache
 def _engine() -> str:
-    """A digest of the code that references depend on, so that mending a helper rebuilds them."""
+    """A digest of the code that references depend on, so that fixing a helper rebuilds them."""
     paths = (path for part in ("suite", "recordings") for path in sorted((locations.PACKAGE / part).rglob("*.py")))
     return digest([file_digest(path) for path in paths])

@@ -6,7 +6,7 @@ from typing import Any
 import pandas as pd
 
 from bbcore.errors import unknown
-from bbcore.recordings.hypnograms import Hypnogram
+from bbcore.recordings.nights import Hypnogram
 from bbcore.recordings.traces import Array, Traces
 
 __all__ = ["KIND_NAMES", "Epochs", "Hypnogram", "Item", "Result", "Signal", "Spectrum", "Table"]

@@ -2,8 +2,6 @@
 
 import base64
 import contextlib
-import csv
-import io
 from pathlib import Path
 from typing import Any
 
@@ -13,11 +11,13 @@ from scipy.signal import welch
 from bbcore.checks.decoding import Undecodable, decode, read_image
 from bbcore.errors import UsageError
 from bbcore.files import shorten, strict_json
+from bbcore.recordings.delimited import split_rows
 from bbcore.recordings.formats import format_of
-from bbcore.recordings.hypnograms import Hypnogram
-from bbcore.recordings.inspection import read_any
+from bbcore.recordings.nights import Hypnogram
+from bbcore.recordings.reading import read_any
 from bbcore.recordings.reading_options import ReadingOptions
 from bbcore.recordings.traces import Channel, Traces
+from bbcore.userfiles import decode_text
 from bbcore.values import show
 from bbcore.wording import count
 
@@ -86,15 +86,15 @@ def _text(path: Path) -> Preview:
     with path.open("rb") as file:
         head = file.read(_TEXT_BYTES)
         lines = head.count(b"\n") + sum(block.count(b"\n") for block in iter(lambda: file.read(2**20), b""))
-    if b"\0" in head:
+    text, is_cut = decode_text(head), path.stat().st_size > _TEXT_BYTES
+    if "\0" in text:
         raise Undecodable(f"{path.name} is no image, table, text or recording that can be shown.")
-    text = head.decode("utf-8-sig", "replace")
-    if path.suffix.lower() not in (".csv", ".tsv"):
-        cut = "; this is its start" if path.stat().st_size > _TEXT_BYTES else ""
-        return {"kind": "text", "summary": f"Text of {lines:,} lines{cut}", "text": text}
-    separator = max(",;\t", key=text.partition("\n")[0].count)
-    rows = decode(lambda _: list(csv.reader(io.StringIO(text, newline=None), delimiter=separator)), str(path))
-    rows = [row for row in rows if row][:_ROWS]
+    rows = None
+    if path.suffix.lower() in (".csv", ".tsv"):
+        with contextlib.suppress(UsageError):  # what is no table is shown as text
+            rows = [cells for _, cells in split_rows(text, path.name, comments=False).rows[:_ROWS]]
+    if rows is None:
+        return {"kind": "text", "summary": f"Text of {lines:,} lines{'; this is its start' * is_cut}", "text": text}
     summary = f"A table of {lines:,} lines and {max(map(len, rows), default=0)} columns"
     return {"kind": "table", "summary": summary, "rows": [[shorten(c, 24) for c in row[:_COLUMNS]] for row in rows]}
 

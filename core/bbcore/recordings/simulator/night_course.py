@@ -6,7 +6,7 @@ from dataclasses import dataclass
 import numpy as np
 from numpy.random import Generator
 
-from bbcore.recordings.hypnograms import EPOCH_SECONDS, Stages, asleep
+from bbcore.recordings.nights import EPOCH_SECONDS, Stages, asleep
 from bbcore.recordings.simulator.waves import generator
 from bbcore.recordings.sources import Source
 from bbcore.recordings.stages import STAGES, UNSCORED

@@ -5,7 +5,7 @@ from collections.abc import Iterator
 import numpy as np
 from numpy.random import Generator
 
-from bbcore.recordings.hypnograms import EPOCH_SECONDS
+from bbcore.recordings.nights import EPOCH_SECONDS
 from bbcore.recordings.simulator.waves import background, bump, channels, event_times, generator
 from bbcore.recordings.sources import Source
 from bbcore.recordings.stages import UNSCORED, stage_named

@@ -8,7 +8,7 @@ import numpy as np
 from numpy.random import Generator
 from scipy import fft, ndimage
 
-from bbcore.recordings.hypnograms import EPOCH_SECONDS
+from bbcore.recordings.nights import EPOCH_SECONDS
 from bbcore.recordings.simulator.night_course import BREATHING_EVENTS, SECONDS, Course, course
 from bbcore.recordings.simulator.waves import bump, channels, generator
 from bbcore.recordings.sources import Source

@@ -4,7 +4,7 @@ Users' task files import the names in `__all__`, so those stay as they are. The 
 its modules by name.
 """
 
-from bbcore.recordings.hypnograms import EPOCH_SECONDS, Stages, asleep
+from bbcore.recordings.nights import EPOCH_SECONDS, Stages, asleep
 from bbcore.recordings.sources import Source, Unfit
 from bbcore.recordings.stages import STAGES, UNSCORED
 from bbcore.recordings.traces import Array

@@ -9,7 +9,7 @@ from typing import Any
 import numpy as np
 import pandas as pd
 
-from bbcore.recordings.hypnograms import EPOCH_SECONDS, Stages
+from bbcore.recordings.nights import EPOCH_SECONDS, Stages
 from bbcore.recordings.sources import Source
 from bbcore.recordings.writing import STAGE_NOTES, stage_notes, write_annotations, write_signals
 from bbcore.suite.kit.answers import Answer, Parameters

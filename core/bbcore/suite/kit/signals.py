@@ -51,7 +51,7 @@ class Signals:
 
 def read_source(path: str | Path) -> Source:
     """A file's channels, each at its own rate, and its events."""
-    traces = read_recording(Path(path), doubts=False)
+    traces = read_recording(Path(path))
     return Source(traces.channels, traces.annotations, facts=traces.facts)
 
 

@@ -3,7 +3,7 @@
 import numpy as np
 from scipy import ndimage, signal
 
-from bbcore.recordings.hypnograms import Stages, asleep
+from bbcore.recordings.nights import Stages, asleep
 from bbcore.recordings.traces import Array
 from bbcore.suite.kit import runs
 from bbcore.suite.kit.draft import RECORDING

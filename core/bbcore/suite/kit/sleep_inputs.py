@@ -7,7 +7,7 @@ from dataclasses import replace
 import numpy as np
 import pandas as pd
 
-from bbcore.recordings.hypnograms import EPOCH_SECONDS, Stages, asleep
+from bbcore.recordings.nights import EPOCH_SECONDS, Stages, asleep
 from bbcore.recordings.simulator.night_course import BREATHING_EVENTS
 from bbcore.recordings.sources import Source, Unfit
 from bbcore.recordings.traces import Array, Channel

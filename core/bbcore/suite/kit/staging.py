@@ -3,7 +3,7 @@
 import numpy as np
 from scipy import signal
 
-from bbcore.recordings.hypnograms import EPOCH_SECONDS, Stages
+from bbcore.recordings.nights import EPOCH_SECONDS, Stages
 from bbcore.recordings.sources import Source, Unfit
 from bbcore.recordings.stages import STAGES, UNSCORED
 from bbcore.recordings.traces import Array, Channel

@@ -1,7 +1,7 @@
 """Loading files, and reading more of a result."""
 
 import re
-from collections import Counter
+from collections import Counter, defaultdict
 from dataclasses import dataclass
 from typing import Any
 
@@ -11,11 +11,14 @@ from pydantic import NonNegativeInt, PositiveFloat
 
 from bbcore.errors import UsageError
 from bbcore.recordings import delimited
+from bbcore.recordings.amplitudes import unit_doubt
 from bbcore.recordings.arrays import choose_variable, read_variables
-from bbcore.recordings.clinical import read_wfdb_annotations
 from bbcore.recordings.formats import format_of, read_recording
-from bbcore.recordings.hypnograms import parse_stage_map, read_stages
-from bbcore.recordings.traces import Annotation, Hints
+from bbcore.recordings.hypnograms import read_stages
+from bbcore.recordings.stage_codes import parse_stage_map
+from bbcore.recordings.traces import Annotation, Hints, Traces
+from bbcore.recordings.triggers import read_triggers
+from bbcore.recordings.wfdb_records import read_wfdb_annotations
 from bbcore.toolbox.dsp import found_events
 from bbcore.toolbox.kinds import Result, Signal, Table
 from bbcore.toolbox.paths import input_file
@@ -23,6 +26,7 @@ from bbcore.toolbox.registry import tool
 from bbcore.toolbox.selecting import Names, one_channel
 
 _LISTED_LABELS = 15
+_CHECKED_SAMPLES = 20_000_000
 
 
 @dataclass(frozen=True)
@@ -55,7 +59,26 @@ def load(
     edges = {(channel.highpass, channel.lowpass) for channel in signal.channels if channel.kind == "eeg"}
     if len(edges) == 1 and any(edge := edges.pop()):
         values |= {"header_highpass_hz": edge[0], "header_lowpass_hz": edge[1]}
-    return Result("as stored, each channel at its own rate", signal, values, notes=signal.notes)
+    return Result("as stored, each channel at its own rate", signal, values, notes=_warnings(signal))
+
+
+def _warnings(signal: Traces) -> list[str]:
+    notes = [*signal.notes, *filter(None, [signal.cut_short])]
+    if signal.breaks:
+        stretches = ", ".join(f"{start:g}-{end:g}" for start, end in signal.stretches[:_LISTED_LABELS])
+        notes.append(f"It is not continuous, and lost samples are NaN. Its first stretches, in s: {stretches}.")
+    if bad := [channel.name for channel in signal.channels if channel.bad]:
+        notes.append(f"Marked as bad: {', '.join(bad)}.")
+    doubted = defaultdict(list)
+    # Of a whole night only the first channels are read for this.
+    for channel in signal.channels[: max(3, _CHECKED_SAMPLES // max(1, *(one.size for one in signal.channels), 1))]:
+        doubted[unit_doubt(channel, channel.read())].append(channel.name)
+    return (
+        notes
+        + [f"{', '.join(names[:8])}: {doubt}. Give unit if you know it." for doubt, names in doubted.items() if doubt][
+            :3
+        ]
+    )
 
 
 @tool("sleep", "physiology")
@@ -67,7 +90,9 @@ def load_hypnogram(
     Integer codes need stage_map, as ["0=W", "1=N1"].
     """
     night = read_stages(input_file(path), parse_stage_map(stage_map or ()), column, epoch_seconds)
-    return Result(f"{epoch_seconds:g} s epochs; stages 3 and 4 are N3; movement and unscored are ?", night, unit="min")
+    method = f"{epoch_seconds:g} s epochs; stages 3 and 4 are N3; movement and unscored are ?"
+    notes = [*night.notes, *([f"Its 0 s is {night.began}; a signal may begin at another time."] if night.began else [])]
+    return Result(method, night, unit="min", notes=notes)
 
 
 @tool()
@@ -100,14 +125,8 @@ def events(source: Signal, labels: Names = None, channel: str | None = None) -> 
         if not channel and not any(known.kind == "marker" for known in source.channels):
             raise UsageError("The signal has no annotations and no marker channel. Give channel, or use detect_events.")
         marker = one_channel(source, channel, "marker")
-        codes = np.nan_to_num(marker.data)
-        bounds = np.r_[0, np.flatnonzero(np.diff(codes)) + 1, len(codes)]
-        notes = [
-            Annotation(source.start + first / marker.sfreq, length / marker.sfreq, f"{codes[first]:g}")
-            for first, length in zip(bounds[:-1], np.diff(bounds), strict=True)
-            if codes[first]
-        ]
-        method = f"each change of {marker.name} to a code other than 0"
+        notes = [event._replace(onset=source.start + event.onset) for event in read_triggers(marker).events]
+        method = f"each change of {marker.name} to a code other than its resting level"
     present = dict.fromkeys(note.label for note in notes)
     if absent := [label for label in labels or () if label not in present]:
         raise UsageError(f"No event is labelled {absent[0]!r}. The labels are: {', '.join(list(present)[:40])}.")
