@@ -2,7 +2,7 @@
 
 import json
 
-from bbcore.checks.verdict import judged
+from bbcore.checks.verdict import Verdict, judged
 from bbcore.limits import Limits
 from bbcore.models.client import Usage
 from bbcore.runner.job import Job
