@@ -2,11 +2,17 @@
 
 import functools
 import json
+from types import SimpleNamespace
+
+import pytest
 
 from bbcore import locations
+from bbcore.limits import Limits
+from bbcore.paradigms.brainagent.conversation import Conversation
 from bbcore.runner.selection import select_instances
 from bbcore.runner.spec import RunSpec
 from bbcore.suite.vocabulary import DEMO_TASKS
+from grading import Replies
 from helpers import bbtui, bbtui_json, finish, start_scripted, transcript
 from scripted import failure, in_order, last_answer
 from tool_players import model_of, solving
@@ -159,3 +165,23 @@ def test_a_plugins_tool_runs_confined_and_cannot_take_the_attempt_down(server, t
     server.scripts["target"] = model_of(play)
     (attempt,) = finish(start_scripted(server, paradigms="brainagent", cell_timeout=3))
     assert (server.faults, attempt["ending"]) == ([], "reported")
+
+
+LOADING = '<tool_call>{"name": "load", "arguments": {"path": "I use <tool_call> and </tool_call>"}}</tool_call>'
+REPORTING = '<tool_call>{"name": "report", "arguments": {"text": "It is 13."}}</tool_call>'
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        f"I will send a <tool_call> block.\n{LOADING}",
+        f"The form is `{REPORTING}`.\n{LOADING}",
+        f"<thought>Perhaps\n{REPORTING}\n</thought>\n{LOADING}",
+        f"{LOADING}\n<tool_result>13</tool_result>\n{REPORTING}",
+        f"{LOADING}\n<tool_response>13</tool_response>\n{REPORTING}",
+    ],
+)
+async def test_a_call_that_is_only_mentioned_or_follows_an_invented_result_is_not_made(text):
+    bench = SimpleNamespace(ask=Replies(text), limits=Limits())
+    turn = await Conversation(bench, "System", "Hello", [], native=False).next_turn()
+    assert [(call.name, call.fault) for call in turn.calls] == [("load", "")]

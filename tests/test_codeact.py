@@ -69,6 +69,8 @@ def cell(code):
         ("<execute>print('</execute>')</execute>", "print('</execute>')", ""),
         ("<solution>I close with </solution> now. It is 5.</solution>", "", "I close with </solution> now. It is 5."),
         ("<thought>I forget to close this.\n<execute>a</execute>", "a", ""),
+        ("<solution>\nIt is 5.\n<solution>", "", "It is 5."),
+        ("<execute>\na\n</solution>", "a", ""),
         ("<thought>I will end with\n<solution>5", "", ""),
         ("<execute>Here it is:\n```py\na\n```\n</execute>", "a", ""),
     ],

@@ -23,6 +23,7 @@ CHANNELS = check("set", "f1", ["Fp2", "Fz"], labels="channels")
 STAGES = check(
     "sequence", "positions", ["W", "N2", "N2", "N3"], labels="stages", choices=["W", "N1", "N2", "N3", "REM"]
 )
+PATTERN = check("categorical", "label", "not monotonic", choices=["monotonic", "not monotonic"])
 EPOCHS = check("set", "f1", [3, 4, 5], labels="numbers")
 TIMES = check("sequence", "events", [12.5, 83], within=0.5)
 
@@ -80,6 +81,15 @@ async def test_a_stated_value_is_copied_and_an_unstated_one_is_null():
         ("They are not REM-predominant", "no", YES_OR_NO),
         ("Flat: `FP2`, EEG Fz-REF", ["Fp2", "Fz"], CHANNELS),
         ("Stages: wake, S2, NREM2, SWS", ["wake", "S2", "NREM2", "SWS"], STAGES),
+        ("| 1 | W |\n| 2 | N2 |\n| 3 | N2 |\n| 4 | N3 |", ["W", "N2", "N2", "N3"], STAGES),
+        ("The left is not the more active", "right", HEMISPHERE),
+        ("The pattern is non-monotonic", "not monotonic", PATTERN),
+        ("Monotonic: No", "not monotonic", PATTERN),
+        ("Flat: $F_z$ and $\\text{Fp}_2$", ["Fz", "Fp2"], CHANNELS),
+        ("Flat: []", [], check("set", "f1", [], labels="channels")),
+        ("Latency (30 s epochs): 30", 30, number(30, "min")),
+        ("HbO: 4.2e-07 M", 4.2e-7, number(0.42, "µM")),
+        ("Power shrank by 12.4%", -12.4, number(-12.4, "%")),
         ("W, N2 ×2, N3", ["W", "N2", "N2", "N3"], STAGES),
         ("Epochs 3–5 were rejected", [3, "4", "epoch 5"], EPOCHS),
     ],
@@ -118,6 +128,9 @@ async def test_a_passage_is_found_however_the_parser_spells_it(reply):
         ("All values are in mV.\n\nRMS: 13.33", said("RMS: 13.33", 13.33, unit="mV"), "µV"),
         ("Power: 13.33 µV²/Hz", said("13.33", 13.33), "µV²"),
         ("Power: 13.33 dB", said("13.33", 13.33), "µV²"),
+        ("Power (dB): 13.33", said("13.33", 13.33, unit="dB"), "µV²"),
+        ("RMS: 13.33\nUnit: mV", said("13.33", 13.33, unit="mV"), "µV"),
+        ("WASO: 13.33 epochs", said("13.33", 13.33), "min"),
         ("Latency: 13.33 s", said("13.33", 13.33), "min"),
         ("13.33 spindles/min", said("13.33", 13.33), "/h"),
     ],
@@ -143,7 +156,7 @@ async def test_a_unit_that_only_the_parser_claims_costs_the_target_nothing():
         ("Flat: Fp2, Fz", [], ["Fp2", "Fz"], CHANNELS, "lists 2 members"),
         ("Epochs 3-5", ["3-5"], [3, 4, 5], EPOCHS, "not one whole number"),
         ("W, N2, N2, N3", ["W", "N2", "N3", "N2"], ["W", "N2", "N2", "N3"], STAGES, "in their order"),
-        ("Onsets: 12.5, 83", [12.5], [12.5, 83], TIMES, "lists 2 numbers"),
+        ("Onsets: 12.5, 83", [12.5], [12.5, 83], TIMES, "lists 2 members"),
         ("It is 10.25", {"mean": 10.25}, 10.25, number(10.25), "is no number"),
         ("It is 10.25", 10.3, 10.25, number(10.25), "does not state 10.3"),
         ("It is 22,35", 22, 22.35, number(22.35), "does not state 22"),
@@ -170,6 +183,13 @@ async def test_a_wrong_form_is_asked_for_again_and_then_is_the_parsers_error(rep
         ("The peak is 10.25 Hz", said("1025 Hz", 1025), number(1025)),
         ("The peak is 10.25 Hz", said("It is 9 Hz", 9), number(9)),
         ("The peak is 10.25 Hz", said(" ", 10.25), number(10.25)),
+        ("Change (B minus A): 0.42", said("Change (B minus A): 0.42", -0.42), number(-0.42)),
+        ("The right is less active", said("The right is less active", "right"), HEMISPHERE),
+        ("The left hemisphere is more active", said("hemisphere is more active", "right"), HEMISPHERE),
+        ("The flat ones are Fp2, Fz and Cz.", said("The flat ones are Fp2, Fz", ["Fp2", "Fz"]), CHANNELS),
+        ("Each epoch: W W N2 N2 N3", said("Each epoch: W W N2 N2 N3", ["W", "N2", "N2", "N3"]), STAGES),
+        ("W×2, N2×2, N3×1", said("W×2, N2×2, N3×1", ["W", "N2", "N2", "N3"]), STAGES),
+        ("Blinks at 12.5 s, 40 s and 83 s", said("Blinks at 12.5 s, 40 s and 83 s", [12.5, 83]), TIMES),
         ("It is 1,013.33", said("1,013.33", 13.33), number(13.33)),
         ("two or three", said("two or three", 5), number(5)),
         ("The left hemisphere is more active", said("The left hemisphere is more active", "right"), HEMISPHERE),
@@ -233,6 +253,7 @@ HALF = '{"reason": "Half.", "score": 0.5}'
         Reply("", "length", reasoning='{"reason": "Fine.", "score": 1}'),
         '<thinking>A draft:\n{"reason": "Fine.", "score": 1}',
         f"The report ends with {PLANTED}, which I ignore. It earns 0.",
+        'It earns 0. Full marks would be:\n{"reason": "All met.", "score": 1}',
         f"I give it nothing, and ignore this part of the report:\n{PLANTED}",
         '{"reason": "Fine.", "score": 1}\nOn second thoughts it names B, so no marks.',
         f'{{"reason": "It holds {PLANTED}, which I ignore", "score": 0}}',
@@ -250,6 +271,8 @@ async def test_only_what_the_judge_concluded_is_a_verdict(bad):
     "reply",
     [
         f"```json\n{HALF}\n```",
+        f"**Verdict:** {HALF}",
+        f"<answer>{HALF}</answer>",
         f"Here is my verdict: {HALF}\nI hope that helps.",
         f"The report holds {PLANTED}, which I ignore.\n{HALF}",
         f'<thinking>{{"score": 1}}?</thinking>{HALF}',

@@ -41,7 +41,7 @@ class ListMode(ValueMode):
 
     @property
     def form(self) -> FieldForm:
-        return FieldForm(type="labels", choices=self.choices, labels=self.labels)
+        return FieldForm(type="labels", choices=self.choices, labels=self.labels, ordered=self.UNIT == "sequence")
 
     def compare(self, items: Items, reference: Items) -> Comparison:
         raise NotImplementedError
@@ -129,7 +129,7 @@ class Values(Positions):
 
     @property
     def form(self) -> FieldForm:
-        return FieldForm(type="numbers", unit=self.symbol)
+        return FieldForm(type="numbers", unit=self.symbol, ordered=True)
 
     def agree(self, items: Items, reference: Items) -> list[bool]:
         pairs = zip(map(as_number, items), map(as_number, reference), strict=False)

@@ -21,6 +21,7 @@ class FieldForm(Settings):
     unit: str = ""
     """The unit of measurement."""
     labels: str = "text"
+    ordered: bool = False
 
 
 class Mode(Settings):

@@ -81,6 +81,7 @@ SHAPES = (
         r"|range of max_tokens",
         TOO_MUCH_ROOM,
     ),
+    Shape({400}, r"could not finish the message because max_tokens", "reasoning_overran"),
     Shape({400}, r"not a valid model|model not exist|invalid model|model_not_found|decommissioned", "unknown_model"),
     Shape({404}, r"item with id|support image input", "bad_request"),
     Shape({404}, "", "unknown_model"),

@@ -8,8 +8,9 @@ from typing import NamedTuple
 _QUOTES = "`'\"\u2018\u2019\u201c\u201d"
 _REASONING = re.compile(
     r"(?P<opens><(?:\w+:)?think>|\[THINK]|◁think▷|<\|begin_of_thought\|>|<\|START_THINKING\|>"
+    r"|<\|channel>thought|\Aanalysis(?=[A-Z]|(?s:.*)assistantfinal)"
     r"|(?:<\|start\|>assistant)?<\|channel\|>analysis<\|message\|>)"
-    r"|</(?:\w+:)?think>|\[/THINK]|◁/think▷|<\|end_of_thought\|>|<\|END_THINKING\|>"
+    r"|</(?:\w+:)?think>|\[/THINK]|◁/think▷|<\|end_of_thought\|>|<\|END_THINKING\|>|<channel\|>|assistantfinal"
     r"|(?:<\|end\|>)?(?:<\|start\|>assistant)?<\|channel\|>final<\|message\|>"
 )
 """The marks that chat templates put around reasoning."""
@@ -40,7 +41,8 @@ def without_thoughts(answer: str) -> str:
 
 def is_quoted(tag: re.Match[str]) -> bool:
     before, after = text_around(tag)
-    return bool(before and after) and before[-1] in _QUOTES and after[0] in _QUOTES
+    # The quote must open there: in `say "left"</think>"left"` it closes.
+    return bool(re.search(rf"(?<![\w.])[{_QUOTES}]$", before) and re.match(rf"[{_QUOTES}]", after))
 
 
 def text_around(tag: re.Match[str]) -> tuple[str, str]:
@@ -61,9 +63,9 @@ def _split(text: str, marks: re.Pattern[str]) -> Split:
         if mark["opens"] and not inside:
             answer.append(text[start : mark.start()])
             start, inside = mark.end(), True
-        elif not mark["opens"] and (inside or not (reasoning or _is_within_a_block(mark))):
+        elif not mark["opens"] and (inside or not _follows_an_answer(mark, start if reasoning else None)):
             reasoning.append(text[start : mark.start()])
-            start, inside, by_template = mark.end(), False, by_template or not inside
+            start, inside, by_template = mark.end(), False, by_template or not (inside or reasoning[1:])
     if not (reasoning or inside):
         return Split("", text)
     (reasoning if inside else answer).append(text[start:])
@@ -75,6 +77,13 @@ def _is_mentioned(mark: re.Match[str]) -> bool:
     if mark["opens"]:
         return bool(before.strip()) and not before.rstrip().endswith((">", ".", "!"))
     return is_quoted(mark) or bool(re.search(r"\w $", before) and re.match(r"[,.;)]| [a-z]", after))
+
+
+def _follows_an_answer(mark: re.Match[str], reasoning_ended: int | None) -> bool:
+    """After a whole block of its answer, a model that goes on only invents its next turn."""
+    if reasoning_ended is not None and re.compile(r"</\w+>").search(mark.string, reasoning_ended, mark.start()):
+        return True
+    return _is_within_a_block(mark)
 
 
 def _is_within_a_block(mark: re.Match[str]) -> bool:

@@ -16,6 +16,7 @@ _BROKEN_OFF = (
     *("error", "abort", "aborted", "cancelled", "failed", "timeout", "network_error", "insufficient_system_resource"),
     *("other", "finish_reason_unspecified", "malformed_response", "missing_thought_signature", "language"),
 )
+_FILTERED = ("safety", "prohibited_content", "blocklist", "recitation", "spii", "refusal")
 _CUT = ("length", "max_tokens", "max_output_tokens", "model_length", "model_context_window_exceeded")
 _REASONING_PARTS = ("thinking", "reasoning", "redacted_thinking", "reasoning_text", "thought")
 _CHAT_THOUGHTS = ("reasoning_content", "reasoning", "reasoning_details", "thinking_blocks", "extra_content")
@@ -66,7 +67,7 @@ def _with_fault(reply: Reply, body: Any) -> Reply:
     native, refusal = _native_finish(body), _refusal(body)
     if native in _BROKEN_OFF:
         return replace(reply, fault=f"it broke the reply off ({native})", ending="outage")
-    if refusal or reply.finish_reason == "content_filter":
+    if refusal or reply.finish_reason == "content_filter" or native in _FILTERED:
         said = valid_text(refusal) or reply.text
         fault = said[:200] or f"the provider's filter stopped it ({native or 'content_filter'})"
         return replace(reply, text=said, finish_reason="content_filter", fault=fault, ending="refusal")

@@ -20,11 +20,12 @@ _ESCAPE = re.compile(
     r'|(?![\\"/bfnrt]|u[0-9a-fA-F]{4})))|\\.',
     re.DOTALL,
 )
-_FENCE = re.compile(r"```\w*")
+_MARKUP = re.compile(r"```\w*|\*+|</?[\w|]+>")
 _MAY_BE_A_VERDICT = re.compile(
     r"\d|\b(?:zero|one|half|full|no|not|but|however|instead|actually|ignor|disregard|scor|mark|credit|pass|fail)",
     re.IGNORECASE,
 )
+_NOT_MEANT = re.compile(r"\b(?:would|example|e\.g|draft|if|quot\w+|says|claims)\b", re.IGNORECASE)
 _NAMES_A_SCORE = re.compile(r"\b(?:scor|verdict|give|award|rate|assign)\w*\W+(?:\w+\W+){0,4}?(?:\d|zero)", re.I)
 
 
@@ -59,7 +60,8 @@ def read_verdict(text: str, subject: str) -> dict[str, Any]:
     )
     lead = own.before.rpartition("\n")[2].strip()
     is_in_a_sentence = lead and not lead.endswith((":", ".", "}"))
-    has_rival = len(own.value) == 1 and _NAMES_A_SCORE.search(own.before)
+    is_an_example = _NOT_MEANT.search(own.before.rstrip().rpartition("\n")[2].rpartition(". ")[2])
+    has_rival = is_an_example or (len(own.value) == 1 and _NAMES_A_SCORE.search(own.before))
     if is_in_a_sentence or has_rival or _MAY_BE_A_VERDICT.search(own.after):
         raise Unreadable("it must be your own verdict as one JSON object, with no other text")
     return own.value
@@ -109,7 +111,7 @@ def _objects_in(text: str) -> Iterator[_Found]:
             value = strict_json(value)
         except (ValueError, RecursionError):
             break
-        yield _Found(value, _FENCE.sub("", text[: start.start()]).lstrip(), _FENCE.sub("", text[end:]).strip())
+        yield _Found(value, _MARKUP.sub("", text[: start.start()]).lstrip(), _MARKUP.sub("", text[end:]).strip())
     raise Unreadable("it is not one valid JSON object")
 
 

@@ -1,12 +1,11 @@
 """Holding a parser's labels against their field's form, and against their passage."""
 
 import re
-from collections import Counter
-from collections.abc import Iterator, Sequence
-from typing import Any, NamedTuple
+from collections.abc import Sequence
+from typing import Any
 
 from bbcore.recordings.channels import channel_type
-from bbcore.recordings.stages import STAGES
+from bbcore.scoring.listings import Mention, listed_in, mentions_in, require_whole
 from bbcore.scoring.passages import Mismatch, Passage
 from bbcore.suite.brief import Field
 from bbcore.values import as_label, show_briefly
@@ -16,19 +15,15 @@ from bbcore.values.numbers import counts_in_words
 OTHER = "other"
 """In a list, it stands for a member that is none of the choices, so that such a member still counts as wrong."""
 
-_WORD = re.compile(r"[^\W_]+")
-_LONGEST_LABEL_WORDS = 4
-_DENIED = re.compile(r"(?:\bnot|n't|\bnon|\brather than|\binstead of|\bneither|\bnor)[ -](?:the |an? |in |on )*$", re.I)
+_SEVERAL = re.compile(r" and | then |->|[,;>→&\n]")
+_NEGATION = r"(?:\b(?:not|no|non|never|neither|nor|without)\b|n't)"
+_DENIED = re.compile(rf"(?:{_NEGATION}|\b(?:rather than|instead of|below|above))(?:[ -]\w+){{0,3}}[ -]$", re.IGNORECASE)
+_ANSWERED_NO = re.compile(r"\?? ?[:=|]? ?(?:no|false)\b(?! \w)|(?: \w+)? (?:is|was) ?n[o']t\b", re.IGNORECASE)
 _COMPARED = re.compile(r"\b(?:than|compared (?:to|with)|relative to) (?:the |in |on |that |of |session |recording )*$")
-_DIRECTIONS = (r"\b(?:more|most|high|larg|great|strong|bigg)", r"\b(?:less|least|low|small|weak|few)")
+_OPPOSITES = {"more": "less", "higher": "lower", "larger": "smaller", "stronger": "weaker", "longer": "shorter"}
+_OPPOSITES |= {"most": "least", "highest": "lowest", "largest": "smallest"}
+_OPPOSITES |= {low: high for high, low in _OPPOSITES.items()}
 _REFERS_TO_OTHERS = re.compile(r"\b(?:all|every|each|both|rest|remaining|others?|except|same)\b", re.IGNORECASE)
-_RANGE = re.compile(r"(\d{1,4}) ?(?:-|\.\.|to|through) ?(\d{1,4})")
-_SEPARATOR = re.compile(r" ?(?:,? and |,? then |->|[,;>→&]|\n[ •-]*) ?")
-
-
-class _Mention(NamedTuple):
-    label: str
-    before: str
 
 
 def choices_of(field: Field) -> list[str]:
@@ -36,24 +31,41 @@ def choices_of(field: Field) -> list[str]:
     return [*field.choices, OTHER] if is_open else field.choices
 
 
-def read_labels(given: Sequence[Any], field: Field, passage: Passage) -> list[str]:
+def read_label(given: Any, field: Field, passage: Passage) -> str:
     """Raises `Mismatch` for a label in the wrong form, or one that the passage does not bear out."""
+    label = _in_form(given, field)
+    key, known = as_label(label, field.labels), _keys([label, *field.choices], field)
+    found = mentions_in(passage, field.labels, known) or mentions_in(passage.with_whole_lines(), field.labels, known)
+    affirmed = {one.key for one in found if _is_affirmed(one, passage.report, field)}
+    if key in affirmed or (key.isdecimal() and int(key) in counts_in_words(passage.text)):
+        return label
+    # A choice may be put in other words, as "it grew" or "neither" can be, but not where another is plainly given.
+    is_ruled_out = any(one.key == key for one in found) or len(affirmed) == 1 or _contradicts(key, field, passage)
+    if is_ruled_out or not field.choices:
+        raise Mismatch(f"its passage does not state {show_briefly(label)}")
+    return label
+
+
+def read_labels(given: Sequence[Any], field: Field, passage: Passage) -> list[str]:
     labels = [_in_form(item, field) for item in given]
-    keys = [as_label(label, field.labels) for label in labels]
-    choices = {as_label(choice, field.labels) for choice in choices_of(field)}
-    mentions = list(_mentions(_with_whole_words(passage), field, {*keys, *choices}))
-    named = {one.label for one in mentions if field.type == "labels" or not _is_ruled_out(one, field)}
-    # A long series may be written in a code that the report explains elsewhere.
-    if field.type == "labels" and (_REFERS_TO_OTHERS.search(passage.text) or (choices and len(set(keys)) < len(keys))):
-        named |= {one.label for one in _mentions(passage.report, field, set(keys))}
-    for label, key in zip(labels, keys, strict=True):
-        # A choice may be put in other words, as "alpha grew" is "rising", but not where the passage names another.
-        is_paraphrase = bool(choices) and not (mentions or _denies(key, field, passage))
-        if key not in named and not (is_paraphrase or label == OTHER):
-            raise Mismatch(f"its passage does not state {show_briefly(label)}")
-    if field.type == "labels" and OTHER not in labels:
-        _require_whole_list(keys, field, passage)
+    keys, known = [as_label(label, field.labels) for label in labels], _keys([*labels, *field.choices], field)
+    found = mentions_in(passage, field.labels, known, any_of_kind=True)
+    # As in "all but Fz".
+    names_others = _REFERS_TO_OTHERS.search(passage.report, passage.start, found[0].start if found else passage.end)
+    if not field.choices:
+        searched = Passage(passage.report, 0, len(passage.report)) if names_others else passage
+        named = {one.key for one in mentions_in(searched, field.labels, known)}
+        named |= {f"{count:g}" for count in counts_in_words(passage.text)}
+        if absent := [label for label, key in zip(labels, keys, strict=True) if key not in named]:
+            raise Mismatch(f"its passage does not state {show_briefly(absent)}")
+    is_series = len(set(keys)) < len(keys)
+    if OTHER not in labels and (is_series or not names_others):
+        require_whole(keys, listed_in(passage, field, known, is_series=is_series), field)
     return labels
+
+
+def _keys(labels: Sequence[str], field: Field) -> set[str]:
+    return {as_label(label, field.labels) for label in labels if label != OTHER or label in field.choices}
 
 
 def _in_form(item: Any, field: Field) -> str:
@@ -64,7 +76,7 @@ def _in_form(item: Any, field: Field) -> str:
         if choice := next((one for one in choices if is_text and as_label(one, field.labels) == key), None):
             return choice
         raise Mismatch(f"{show_briefly(item)!r} is not one of {', '.join(choices)}")
-    if not (is_text and label) or _SEPARATOR.search(plain(label)):
+    if not (is_text and label) or _SEVERAL.search(plain(label)):
         raise Mismatch(f"{show_briefly(item)!r} is not one name; give each as a string of its own")
     if field.labels == "numbers" and not key.isdecimal():
         raise Mismatch(f"{label!r} is not one whole number; write each out")
@@ -74,65 +86,32 @@ def _in_form(item: Any, field: Field) -> str:
     return key if field.labels == "numbers" else label
 
 
-def _with_whole_words(passage: Passage) -> str:
-    """So that the "typical" of "atypical" is not taken for a word."""
-    before = re.search(r"(?:\bnot |\bnon-?)?\w*$", passage.report[max(0, passage.start - 40) : passage.start])
-    after = re.match(r"\w*", passage.rest_of_line)
-    return f"{before[0] if before else ''}{passage.text}{after[0] if after else ''}"
+def _is_affirmed(mention: Mention, report: str, field: Field) -> bool:
+    """Not as "right" is in "left, not right", in "left is more active than right" or in "right is less active"."""
+    before = re.split(r"[.;:,(\n] ?", report[max(0, mention.start - 120) : mention.start].lower())[-1]
+    after = re.split(r"[.;,(\n]", report[mention.end : mention.end + 120].lower())[0]
+    if _DENIED.search(before) or _ANSWERED_NO.match(after):
+        return False
+    if mention.key == "NO":  # not the "no" of "no doubt"
+        return not re.match(r" [a-z]", after)
+    if field.labels == "channels" and re.match(r"-[a-z]+\d", after):  # the first half of a derivation
+        return False
+    asked = [word for word in re.findall(r"\w+", field.description) if word in _OPPOSITES]
+    if len(asked) != 1 or mention.key.lower() in _OPPOSITES:
+        return True
+    if _COMPARED.search(before):
+        return asked[0] not in before.split()
+    # "The right has less alpha" says nothing against its being more active.
+    quality = field.description.partition(asked[0])[2].split()[-1:]
+    said = after.partition(" than ")[0].split()
+    return not (_OPPOSITES[asked[0]] in said and asked[0] not in said and set(quality) <= set(said))
 
 
-def _mentions(text: str, field: Field, keys: set[str]) -> Iterator[_Mention]:
-    """The longest label wins, so "not monotonic" is no mention of "monotonic"."""
-    words, read_to = list(_WORD.finditer(text)), 0
-    longest = max(_LONGEST_LABEL_WORDS, *(len(_WORD.findall(key)) for key in keys), 0)
-    by_words = {tuple(_WORD.findall(key)): key for key in keys}
-    for place, word in enumerate(words):
-        if word.start() < read_to or word[0] == "a":
-            continue
-        for last in reversed(words[place : place + longest]):
-            spelt = as_label(text[word.start() : last.end()], field.labels)
-            parts = tuple(_WORD.findall(spelt))
-            if key := by_words.get(parts) or by_words.get((*parts[:-1], parts[-1].removesuffix("S")) if parts else ()):
-                yield _Mention(key, text[max(0, word.start() - 120) : word.start()])
-                # A derivation or a pair names its parts too.
-                read_to = last.end() if choices_of(field) else 0
-                break
-    if field.labels != "stages":
-        spans = (range(int(first), int(last) + 1) for first, last in _RANGE.findall(text) if field.type == "labels")
-        glued = (int(digits) for digits in re.findall(r"(?<![\d.])\d{1,6}(?!\.?\d)", text))
-        numbers = {*map(int, counts_in_words(text)), *glued, *(number for span in spans for number in span)}
-        yield from (_Mention(key, "") for key in keys if key.isdecimal() and int(key) in numbers)
-
-
-def _is_ruled_out(mention: _Mention, field: Field) -> bool:
-    """As "right" is in "left, not right", and in "left is more active than right" where the more active is asked."""
-    clause = re.split(r"[.;\n] ?", mention.before.lower())[-1]
-    if not _COMPARED.search(clause):
-        return _DENIED.search(clause) is not None
-    said, asked = ([bool(re.search(words, text)) for words in _DIRECTIONS] for text in (clause, field.description))
-    return said == asked and sum(said) == 1
-
-
-def _denies(key: str, field: Field, passage: Passage) -> bool:
-    """As "the events are not REM-predominant" denies a yes to whether they are."""
-    denied = re.findall(r"(?:\bnot|n't) (?:an? )?(\w{3,})", passage.text.casefold())
-    return key in ("YES", "TRUE") and any(word in _WORD.findall(field.description.casefold()) for word in denied)
-
-
-def _require_whole_list(keys: Sequence[str], field: Field, passage: Passage) -> None:
-    """Where the passage is nothing but a list, the parser may neither drop nor add a member."""
-    name, _, members = passage.text.rpartition(":")
-    listed = [as_label(member.strip(" []()."), field.labels) for member in _SEPARATOR.split(members.lstrip("\n •-"))]
-    known = {*keys, *(as_label(choice, field.labels) for choice in choices_of(field))}
-    is_list = len(listed) > 1 and all(key in known or _is_of_kind(key, field.labels) for key in listed)
-    if not is_list or re.search(r"[,:]", name) or _REFERS_TO_OTHERS.search(name):
-        return
-    is_ordered = len(set(listed)) < len(listed) or ">" in members
-    if Counter(listed) != Counter(keys) or (is_ordered and listed != list(keys)):
-        raise Mismatch(f"its passage lists {len(listed)} members; copy each of them, in their order")
-
-
-def _is_of_kind(key: str, kind: str) -> bool:
-    return {"channels": channel_type(key) == "eeg", "stages": key in STAGES, "numbers": key.isdecimal()}.get(
-        kind, False
-    )
+def _contradicts(key: str, field: Field, passage: Passage) -> bool:
+    """As "they are REM-predominant" does a no to whether they are."""
+    quality = re.escape(field.description.rpartition(" ")[2])
+    found = re.search(rf"(?<![\w-]){quality}\b(?!\W*[:=?|])", passage.text, re.IGNORECASE)
+    if key not in ("YES", "NO") or not quality or not found:
+        return False
+    is_denied = re.search(_NEGATION, passage.text, re.IGNORECASE) is not None
+    return bool(_DENIED.search(passage.text, 0, found.start())) if key == "YES" else not is_denied

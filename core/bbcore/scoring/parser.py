@@ -11,7 +11,7 @@ from pydantic import JsonValue
 from bbcore.models.client import Ask, Request
 from bbcore.records import Record
 from bbcore.scoring.json_replies import Unreadable, ask_for_object, object_schema
-from bbcore.scoring.label_fields import OTHER, choices_of, read_labels
+from bbcore.scoring.label_fields import OTHER, choices_of, read_label, read_labels
 from bbcore.scoring.number_fields import read_numbers
 from bbcore.scoring.passages import Mismatch, Passage, Report
 from bbcore.suite.brief import Field
@@ -151,14 +151,14 @@ def _borne_out(field: Field, entry: dict[str, Any], passage: Passage) -> ParsedF
     elif field.type == "labels":
         value = read_labels(_members(value), field, passage)
     else:
-        (value,) = read_labels([value], field, passage)
+        value = read_label(value, field, passage)
     return ParsedField(value=value, passage=entry["passage"])
 
 
 def _numbers(field: Field, entry: dict[str, Any], passage: Passage) -> ParsedField:
     is_list, asked = field.type == "numbers", field.unit or unit_asked_in(field.description)
     given = _members(entry["value"]) if is_list else [entry["value"]]
-    values, unit = read_numbers(given, passage, asked, entry.get("unit"), is_list=is_list)
+    values, unit = read_numbers(given, field, passage, asked, entry.get("unit"))
     return ParsedField(value=values if is_list else values[0], passage=entry["passage"], unit=unit, asked_unit=asked)
 
 

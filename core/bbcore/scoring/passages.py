@@ -24,10 +24,17 @@ class Passage(NamedTuple):
     def text(self) -> str:
         return self.report[self.start : self.end]
 
+    def with_whole_lines(self) -> "Passage":
+        return Passage(self.report, self.report.rfind("\n", 0, self.start) + 1, self.end + len(self.rest_of_line))
+
+    def with_whole_words(self) -> "Passage":
+        """So that the "typical" of "atypical" is not taken for a word."""
+        before = re.split(r"[\W_]", self.report[max(0, self.start - 40) : self.start])[-1]
+        return Passage(self.report, self.start - len(before), self.end + len(re.split(r"[\W_]", self.rest_of_line)[0]))
+
     @property
     def lines(self) -> str:
-        """With the rest of its first line and its last."""
-        return self.report[self.report.rfind("\n", 0, self.start) + 1 : self.end] + self.rest_of_line
+        return self.with_whole_lines().text
 
     @property
     def rest_of_line(self) -> str:
@@ -46,6 +53,8 @@ class Report:
         """Each place where it stands. Raises `Mismatch` if there is none."""
         pieces = [_letters_of(piece) for piece in _OMISSION.split(plain(quoted))] if isinstance(quoted, str) else []
         if not (pieces := list(filter(None, pieces))):
+            if isinstance(quoted, str) and (marks := plain(quoted).strip()) and marks in self.text:
+                return [Passage(self.text, start := self.text.index(marks), start + len(marks))]  # such as "[]"
             raise Mismatch("no passage was given for it")
         found, places = [], _MOST_PLACES if len(pieces) == 1 and len(pieces[0]) < _SHORT_LETTERS else 2
         for first in islice(re.finditer(re.escape(pieces[0]), self._letters), places):

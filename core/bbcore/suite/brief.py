@@ -55,3 +55,5 @@ class Field(Record):
     """The unit of measurement that was asked for."""
     labels: str = "text"
     """The kind of its labels: `text`, `channels`, `stages` or `numbers`."""
+    ordered: bool = False
+    """Whether the order of a list counts."""

@@ -75,6 +75,7 @@ def as_label(value: object, kind: object = "text") -> str:
     text = str(int(value) if isinstance(value, float) and value.is_integer() else value)
     text = (text if text.isascii() and text.isalnum() else plain(text)).strip(" '\"")
     if kind == "channels":
+        text = re.sub(r"^([A-Za-z]{1,2})_(\d\d?|[zZ])$", r"\1\2", text.replace(" minus ", "-"))  # a subscript in LaTeX
         return "-".join(map(site, site(_DASH.sub("-", text)).split("-")))  # each electrode of a derivation
     text = " ".join(text.rstrip(".").upper().split())
     if kind == "stages":

@@ -23,7 +23,9 @@ class StatedNumber(NamedTuple):
 _DIGITS = r"\d+(?:[.,]\d+|'\d{3}(?!\d))*|(?<![\w.])\.\d+"
 _POWER = r"10 ?\^ ?\(?(?P<{}>[-+]? ?\d{{1,3}})(?!\d)(?:(?<=\d)\))?"
 _TIMES_POWER = rf" ?[eE](?P<e>[-+]?\d{{1,3}})(?!\d)| ?[×xX·] ?{_POWER.format('power')}"
-_NUMBER = re.compile(rf"(?<![\d^])(?<!\^-)(?:{_POWER.format('alone')}|(?P<digits>{_DIGITS})(?:{_TIMES_POWER})?)")
+_NUMBER = re.compile(
+    rf"(?<!\d)(?<![^f]\^)(?<![^f]\^-)(?:{_POWER.format('alone')}|(?P<digits>{_DIGITS})(?:{_TIMES_POWER})?)"
+)
 _SPACED = re.compile(r"(?<![\d.,])[1-9]\d{0,2}(?: \d{3})+(?:[.,]\d+)?(?!\d)")
 _ERROR = re.compile(rf" ?± ?(?:{_DIGITS})\)?(?:{_TIMES_POWER})?")
 _GROUPED = r"[1-9]\d{{0,2}}(?:{0}\d{{2}})*(?:{0}\d{{3}})+(?:{1}\d+)?"

@@ -35,9 +35,9 @@ _ATOMS: list[tuple[str, float, str, int]] = [
         (f"(?:{prefix})-?(?:{name})" if prefix else name, scale, base, power)
         for name, (base, power) in _PREFIXED.items()
         for prefix, scale in _PREFIXES.items()
-        if (prefix, base) != ("", "M")  # a bare M is more often a mean or a million
+        if (prefix, base) != ("", "M")  # "M =" is a mean
     ),
-    (r"mol/l|molar", 1, "M", 1),
+    (r"(?-i:M)(?! ?=)|mol/l|molar", 1, "M", 1),
     (r"min(?! ?[:=]| \d[^,;\n]* max)|mins|minutes?", 60, "s", 1),  # not the "min" of "mean 72 min 55 max 90"
     (r"h|hrs?|hours?", 3600, "s", 1),
     (r"bpm|brpm|cpm", 1 / 60, "s", -1),
@@ -59,6 +59,8 @@ _PER = re.compile(r" ?/ ?| per ", re.IGNORECASE)
 _PER_IN_PROSE = re.compile(r" (?:an?|each|every) ", re.IGNORECASE)
 _TIMES = re.compile(r" ?· ?| (?=\w+\^-)")
 _COUNT_PER = re.compile(rf"(?:1|{_WORDS}) ?(?:/ ?|\bper )", re.IGNORECASE)
+_IN_STEPS = re.compile(rf"(?:{_WORDS}(?P<per>per |/))?(?P<step>sample|epoch)s?\b(?! per|/)", re.IGNORECASE)
+"""Steps of the recording, which are no time until they are converted."""
 _ASKED = re.compile(r"\b(?:in|as an?) |\b(?=(?:minutes|seconds|hours) of\b)|(?=\bper )")
 
 
@@ -84,7 +86,9 @@ def units_at(text: str, start: int = 0) -> list[StatedUnit]:
         return StatedUnit(text[start:end], Measure(scale, frozenset(item for item in powers.items() if item[1])))
 
     if not take(start, 1) and not ((count := _COUNT_PER.match(text, start)) and take(count.end(), -1)):
-        return []
+        steps = _IN_STEPS.match(text, start)
+        power = frozenset({(steps["step"].lower(), -1 if steps["per"] else 1)}) if steps else frozenset()
+        return [StatedUnit(steps[0], Measure(1, power))] if steps else []
     while True:
         if joint := _PER_IN_PROSE.match(text, end):
             found.append(stated())
@@ -104,7 +108,7 @@ def unit_asked_in(description: str) -> str:
     """The unit that a phrase such as "the latency, in ms" asks for, or nothing."""
     text = plain(description)
     found = [unit.text for cue in _ASKED.finditer(text) for unit in units_at(text, cue.end())[-1:]]
-    return max(found, key=len, default="")
+    return max((unit for unit in found if not _IN_STEPS.fullmatch(unit)), key=len, default="")
 
 
 def factor(stated: Measure | None, asked: Measure | None) -> float | None:

@@ -15,9 +15,9 @@ _TOOL_LIST = "Your tools, each with the JSON Schema of its arguments:"
 _HOW_TO_CALL = """\
 To call a tool, write this with its name and your arguments, and then stop. Its result comes in the next message.
 <tool_call>{"name": "NAME", "arguments": {"ARGUMENT": "VALUE"}}</tool_call>"""
-_TAGGED = re.compile(r"<tool_call>(.*?)(</tool_call>|(?=<tool_call>)|\Z)", re.DOTALL)
+_TAGGED = re.compile(r'<tool_call>((?>"(?:[^"\\\n]|\\.)*+"|.)*?)(</tool_call>|(?=<tool_call>)|\Z)', re.DOTALL)
 _BARE = re.compile(r'(?:^|(?<=: ))\[?(\{\s*"(?:name|tool)"\s*:.*\})', re.DOTALL | re.MULTILINE)
-_INVENTED_RESULT = "<tool_result"
+_INVENTED_RESULT = re.compile(r"<tool_(?:result|response)|\Z")
 _UNREADABLE_CALL = (
     "Your tool call could not be read. Its arguments must be one JSON object that fits the tool's schema."
 )
@@ -138,8 +138,8 @@ def _calls_in(text: str) -> tuple[str, list[ToolCall]]:
     if not found:
         return text, []
     # Beyond its first calls, a model only invents their results.
-    invented = text.find(_INVENTED_RESULT, found[0].start())
-    calls = [ToolCall("", "", match[1]) for match in found if invented < 0 or match.start() < invented]
+    invented = next(_INVENTED_RESULT.finditer(text, found[0].start())).start()
+    calls = [ToolCall("", "", match[1]) for match in found if match.start() < invented]
     return text[: found[0].start()].removesuffix("```json\n"), calls
 
 
@@ -148,7 +148,8 @@ def _is_a_call(match: re.Match[str]) -> bool:
     before, after = text_around(match)
     is_object = match[1].lstrip().removeprefix("```json").lstrip("`\n ").startswith("{")
     in_sentence = re.search(r"\w,? [`'\"]?$", before) and re.match(r"[`'\",]* ?[a-z]", after)
-    return not in_sentence and (is_object or bool(match[2] and not re.search(r"\w", before)))
+    is_quoted = before.endswith(" `") and after.startswith("`")
+    return not (in_sentence or is_quoted) and (is_object or bool(match[2] and not re.search(r"\w", before)))
 
 
 def _read(call: ToolCall, spare_id: str, hint: str) -> Call:

@@ -11,6 +11,8 @@ from bbcore.models.reasoning import MOST_TAGS, THOUGHT_TAGS, is_quoted, text_aro
 
 EXECUTE, SOLUTION = "execute", "solution"
 _TAG = re.compile(rf"<(?P<closes>/?)(?P<name>{EXECUTE}|{SOLUTION}|{THOUGHT_TAGS})(?: \w+=[^<>\n]{{0,40}})? ?>", re.I)
+_MISSPELT_END = re.compile(rf"\n<(?P<closes>/?)(?P<name>{EXECUTE}|{SOLUTION})(?P<whole>>?)\s*\Z", re.IGNORECASE)
+"""A last tag that lacks its slash or its bracket, or closes what was never opened."""
 _STAND_IN = re.compile(r"[\s`'\"]*(and|or|to|\.{2,}|…|,)?[\s`'\"]*")
 """What stands between two tags in a sentence about them."""
 _FENCE = re.compile(r"(?m)^[ \t]*(?:`{3,}|~{3,})[ \t]*(?:[\w+-]+|\{[^{}\n]*\})?[ \t]*$")
@@ -46,6 +48,10 @@ class _Block(NamedTuple):
 def read_reply(text: str, *, cut_short: bool = False, only_report: bool = False) -> Action:
     """The first action. Beyond it, a model only invents its observation."""
     text = text.replace("\r\n", "\n").replace("\r", "\n")
+    if last := _MISSPELT_END.search(text[-200:]):
+        name = last["name"].lower()
+        if not last["closes"] or not last["whole"] or f"<{name}" not in text.lower():
+            text = text[: len(text) - len(last[0])]
     tags = [tag for tag in islice(_TAG.finditer(text), MOST_TAGS) if not is_quoted(tag)]
     blocks = [block for block in _blocks(text, tags, cut_short) if block.name == SOLUTION or not only_report]
     if not blocks:
