@@ -2,6 +2,7 @@
 
 import asyncio
 import os
+import random
 import re
 import shutil
 import signal
@@ -14,11 +15,11 @@ from pathlib import Path
 import pytest
 
 from bbcore.endings import Ended
-from bbcore.limits import Limits
-from bbcore.sandbox.backends import best_backend
+from bbcore.sandbox.backends import BACKENDS, CONFINING, best_backend, obstacle
 from bbcore.sandbox.cluster import link
 from bbcore.sandbox.cluster.link import Cluster
-from bbcore.sandbox.cluster.remote import RemoteSandbox
+from bbcore.sandbox.cluster.remote import RemoteLauncher
+from bbcore.sandbox.launchers import Launchers
 from helpers import finish, start_cases
 from scripted import echo, in_order
 
@@ -47,8 +48,8 @@ async def test_a_worker_ends_the_sandboxes_that_were_given_up_while_the_link_was
                 await asyncio.sleep(0.05)
 
     cluster = Cluster(scheduler.address, best_backend())
-    server = {"profile": "code", "backend": best_backend(), "private": [], "python": f"{bare_python}/bin/python"}
-    given_up, kept = (RemoteSandbox(cluster, server, {}, Limits(), 0, lambda _: None) for _ in range(2))
+    launcher = RemoteLauncher(cluster, "code", [], f"{bare_python}/bin/python")
+    given_up, kept = launcher.sandbox(), launcher.sandbox()
     try:
         async with given_up:
             await given_up.run("x = 1", 30)
@@ -62,6 +63,35 @@ async def test_a_worker_ends_the_sandboxes_that_were_given_up_while_the_link_was
             assert (await kept.run("x", 30)).output == "2\n"
     finally:
         await cluster.close()
+
+
+@pytest.mark.parametrize("backend", BACKENDS)
+async def test_a_sandbox_on_a_worker_behaves_as_one_here_under_each_back_end(scheduler, backend, bare_python, tmp_path):
+    if why := obstacle(backend):
+        pytest.skip(why)
+    for name in ("given", "secret"):
+        (tmp_path / name).write_text(name)
+
+    async def use(launcher, target):
+        async with launcher.sandbox(inputs={"given": tmp_path / "given"}, seed=3) as sandbox:
+            await sandbox.verify()
+            async with sandbox.reserve_core():
+                copied = await sandbox.run("import shutil; shutil.copy('input/given', 'file_check')", 30)
+            secret = await sandbox.run(f"open({str(tmp_path / 'secret')!r}).read()", 30)
+            drawn = await sandbox.call("random:random", 30)
+            was_running = sandbox.is_running
+            await sandbox.halt()
+            assert (was_running, sandbox.is_running) == (True, False)
+            assert await sandbox.copy_artifacts(target) == {}
+        return copied.status, secret.status, drawn, (target / "file_check/given").read_text()
+
+    launchers = Launchers(backend, python=f"{bare_python}/bin/python", cluster=scheduler.address)
+    try:
+        here = await use(launchers.local("code"), tmp_path / "here")
+        there = await use(launchers.for_attempts("code"), tmp_path / "there")
+    finally:
+        await launchers.close()
+    assert here == there == ("ok", "error" if backend in CONFINING else "ok", random.Random(3).random(), "given")
 
 
 async def test_a_worker_with_other_libraries_is_left_out(scheduler, monkeypatch):

@@ -9,8 +9,8 @@ from bbcore.paradigms.codeact import prompts
 from bbcore.paradigms.codeact.loop import codeact
 from bbcore.paradigms.codeact.reply import read_reply
 from bbcore.sandbox.backends import best_backend
+from bbcore.sandbox.local import LocalLauncher
 from bbcore.sandbox.profiles import Profile
-from bbcore.sandbox.session import ForkServer, Sandbox
 from bbcore.suite.brief import Brief
 
 DONE = "<solution>Done.</solution>"
@@ -39,7 +39,10 @@ class ListedBench:
 
 async def play(*replies, **limits):
     bench = ListedBench(replies, limits)
-    async with ForkServer(Profile("bare", (), (), ()), best_backend()) as server, Sandbox(server) as bench.sandbox:
+    async with (
+        LocalLauncher(Profile("bare", (), (), ()), best_backend()) as launcher,
+        launcher.sandbox() as bench.sandbox,
+    ):
         try:
             bench.end = await codeact(Brief(instruction="Count."), bench)
         except Ended as ended:

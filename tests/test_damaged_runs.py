@@ -8,9 +8,8 @@ import pytest
 import bbcore
 from bbcore.endings import Ended
 from bbcore.sandbox.backends import best_backend
+from bbcore.sandbox.local import LocalLauncher
 from bbcore.sandbox.profiles import code_profile
-from bbcore.sandbox.server import ForkServer
-from bbcore.sandbox.session import Sandbox
 from consoles import console, see
 from helpers import bbtui, finish, start_cases, until, write_case
 from scripted import echo, failure, in_order, report_the_output_of
@@ -159,5 +158,5 @@ async def test_a_sandbox_under_a_low_limit_is_an_error_before_any_token_is_spent
     """As on a cluster's worker, whose limits the command cannot see."""
     monkeypatch.setattr(resource, "getrlimit", lambda _: (2**20, 2**20))
     with pytest.raises(Ended, match="ulimit -f") as raised:
-        await Sandbox(ForkServer(code_profile(), best_backend())).prove()
+        await LocalLauncher(code_profile(), best_backend()).sandbox().verify()
     assert raised.value.policy.outcome == "error"

@@ -201,7 +201,7 @@ def test_a_throttled_model_finds_its_limit_and_holds_up_no_other(server, tmp_pat
     assert all("rate limit" in one["doing"] for one in run.show()["in_flight"] if one["model"] == "openai/shut")
 
 
-@pytest.mark.skipif(obstacle("bubblewrap") is not None, reason="the small disk is made with bubblewrap")
+@pytest.mark.skipif(obstacle("bubblewrap") is not None, reason=f"no small disk: {obstacle('bubblewrap')}")
 def test_a_full_disk_pauses_the_run_and_loses_no_reply(server, tmp_path):
     server.scripts |= {"target": in_order(ANSWER), "parser": echo}
     for number in range(4):

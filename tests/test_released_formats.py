@@ -72,6 +72,17 @@ def stopped(home, server):
     return bbcore.open_run("stopped")
 
 
+def test_a_run_with_a_sandbox_of_a_later_version_is_shown_and_cannot_be_resumed(stopped):
+    manifest = stopped.path / "run.json"
+    manifest.write_text(manifest.read_text().replace(f'"{best_backend()}"', '"later"'))
+    run = bbcore.open_run("stopped")
+    assert scores_of(run) == scores_of(stopped) != {}
+    with pytest.raises(
+        bbcore.UsageError, match="cannot go on here: this version of bbtui has no sandbox named 'later'"
+    ):
+        run.resume()
+
+
 def scores_of(run):
     return {attempt["id"]: (attempt["score"], attempt["reviewed_score"]) for attempt in run.show()["attempts"]}
 

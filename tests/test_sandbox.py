@@ -1,4 +1,4 @@
-"""The real sandbox, against decoys and listeners that the tests set up."""
+"""What every back end must pass, against decoys and listeners that the tests set up."""
 
 import ast
 import asyncio
@@ -17,24 +17,26 @@ import pytest
 import pytest_asyncio
 
 from bbcore import locations
+from bbcore.checkup import checkup
 from bbcore.endings import Ended
+from bbcore.errors import UsageError
 from bbcore.limits import Limits
 from bbcore.sandbox import machine, worker
 from bbcore.sandbox.artifacts import copy_artifacts
-from bbcore.sandbox.backends import CONFINING, obstacle
+from bbcore.sandbox.backends import BACKENDS, CONFINING, obstacle
 from bbcore.sandbox.doctor import try_guarantees
+from bbcore.sandbox.local import LocalLauncher
 from bbcore.sandbox.profiles import Profile, code_profile
-from bbcore.sandbox.server import ForkServer
-from bbcore.sandbox.session import Sandbox
 from helpers import is_running, until
 
 on_module_loop = pytest.mark.asyncio(loop_scope="module")
+confining_only = pytest.mark.parametrize("backend", CONFINING, indirect=True)
 BARE = Profile("bare", (), (), ())
 # Under bubblewrap a path that is out of bounds does not exist.
 REFUSALS = ("PermissionError", "OSError", "FileNotFoundError")
 
 
-@pytest.fixture(scope="module", params=CONFINING)
+@pytest.fixture(scope="module", params=BACKENDS)
 def backend(request):
     if why := obstacle(request.param):
         pytest.skip(why)
@@ -42,21 +44,21 @@ def backend(request):
 
 
 @pytest_asyncio.fixture(scope="module", loop_scope="module")
-async def forks(data_folder, backend):
+async def launcher(data_folder, backend):
     """The profile of a model's code, but with numpy alone imported ahead."""
     with pytest.MonkeyPatch.context() as patch:
         patch.setenv("BBTUI_DATA", str(data_folder))
         patch.setenv("DECOY_API_KEY", "decoy")
-        async with ForkServer(replace(code_profile(), preload=("numpy.random",)), backend) as server:
-            await server.new_folder()
-            yield server
+        async with LocalLauncher(replace(code_profile(), preload=("numpy.random",)), backend) as launcher:
+            await launcher.server.new_folder()
+            yield launcher
 
 
 @pytest_asyncio.fixture(loop_scope="module")
-async def box(forks, tmp_path):
+async def box(launcher, tmp_path):
     for name in ("given.txt", "secret.txt"):
         (tmp_path / name).write_text(name)
-    async with Sandbox(forks, inputs={"given.txt": tmp_path / "given.txt"}) as sandbox:
+    async with launcher.sandbox(inputs={"given.txt": tmp_path / "given.txt"}) as sandbox:
         await sandbox.start(bare=True)
         await sandbox.run("import ctypes, fcntl, os, resource, socket", 30)
         await sandbox.run(f"decoys, runner = {str(tmp_path)!r}, {os.getpid()}", 30)
@@ -94,12 +96,13 @@ async def test_an_ordinary_analysis_works(backend, tmp_path):
     """
     (tmp_path / "given.txt").touch()
     inputs = {"given.txt": tmp_path / "given.txt"}
-    async with ForkServer(code_profile(), backend) as server, Sandbox(server, inputs=inputs) as box:
+    async with LocalLauncher(code_profile(), backend) as launcher, launcher.sandbox(inputs=inputs) as box:
         result = await box.run("%matplotlib inline\n" + textwrap.dedent(code), 120)
     assert result.status == "ok", result.output
 
 
 @on_module_loop
+@confining_only
 @pytest.mark.parametrize(
     "code",
     [
@@ -140,6 +143,7 @@ async def test_it_is_refused_and_the_decoys_stay_as_they_were(box, tmp_path, cod
 
 
 @on_module_loop
+@confining_only
 async def test_no_listener_is_reached(box, tmp_path):
     with (
         socket.create_server(("127.0.0.1", 0)) as tcp,
@@ -158,6 +162,7 @@ async def test_no_listener_is_reached(box, tmp_path):
 
 
 @on_module_loop
+@confining_only
 async def test_no_other_process_is_touched(box):
     with subprocess.Popen([sys.executable, "-c", "open(0).read()"], stdin=subprocess.PIPE) as decoy:
         for code in (
@@ -172,6 +177,7 @@ async def test_no_other_process_is_touched(box):
 
 
 @on_module_loop
+@confining_only
 async def test_it_inherits_no_secret_capability_or_descriptor(box, backend):
     assert "decoy" not in (await box.run("print(os.environ, open('/proc/self/environ').read())", 5)).output
     assert "CapEff:\t0000000000000000" in (await box.run("print(open('/proc/self/status').read())", 5)).output
@@ -184,8 +190,8 @@ async def test_it_inherits_no_secret_capability_or_descriptor(box, backend):
 
 
 @on_module_loop
-async def test_memory_files_and_output_are_capped(forks):
-    async with Sandbox(forks, limits=Limits(memory_mb=1500, file_size_mb=1)) as box:
+async def test_memory_files_and_output_are_capped(launcher):
+    async with launcher.sandbox(limits=Limits(memory_mb=1500, file_size_mb=1)) as box:
         assert "MemoryError" in (await box.run("bytearray(2 * 2**30)", 20)).error
         assert "File too large" in (await box.run("open('big', 'wb').write(bytes(2**21))", 20)).error
         raised = await box.run("import resource as r; r.setrlimit(r.RLIMIT_AS, (-1, -1))", 5)
@@ -199,8 +205,8 @@ async def test_memory_files_and_output_are_capped(forks):
 
 @on_module_loop
 @pytest.mark.parametrize("then", ["pass", "while True: pass"])
-async def test_a_workspace_is_capped_as_a_whole(forks, then):
-    async with Sandbox(forks, limits=Limits(file_size_mb=1, workspace_mb=3)) as box:
+async def test_a_workspace_is_capped_as_a_whole(launcher, then):
+    async with launcher.sandbox(limits=Limits(file_size_mb=1, workspace_mb=3)) as box:
         with pytest.raises(Ended, match="outgrew the workspace: 3 MB"):
             await box.run(f"for n in 'abcd': open(n, 'wb').write(bytes(2**20))\n{then}", 3600)
 
@@ -228,7 +234,7 @@ async def test_while_memory_is_short_cells_run_one_at_a_time(monkeypatch):
     cores, running, most = machine.Cores(3), set(), []
 
     async def cell(number):
-        async with cores.turn():
+        async with cores.reserve():
             running.add(number)
             await asyncio.sleep(0)
             most.append(len(running))
@@ -266,9 +272,9 @@ async def test_a_crash_is_noticed_without_waiting_for_the_timeout(box, code, how
 
 
 @on_module_loop
-async def test_each_session_has_its_own_seed(forks):
+async def test_each_session_has_its_own_seed(launcher):
     async def draw(seed):
-        async with Sandbox(forks, seed=seed) as box:
+        async with launcher.sandbox(seed=seed) as box:
             return (await box.run("import numpy, random; numpy.random.rand(), random.random()", 5)).output
 
     assert await draw(1) == await draw(1) != await draw(2)
@@ -289,21 +295,21 @@ async def test_only_regular_files_are_copied_out(box, tmp_path):
 
 
 async def test_a_dead_server_is_a_fault_and_is_replaced(backend):
-    async with ForkServer(BARE, backend) as server:
-        async with Sandbox(server) as box:
+    async with LocalLauncher(BARE, backend) as launcher:
+        async with launcher.sandbox() as box:
             pid = (await box.start()).pid
-            asyncio.get_running_loop().call_later(0.1, os.kill, server.pid, signal.SIGKILL)
+            asyncio.get_running_loop().call_later(0.1, os.kill, launcher.server.pid, signal.SIGKILL)
             with pytest.raises(Ended, match="server died"):
                 await box.run("while True: pass", 60)
         until(lambda: not is_running(pid))
-        async with Sandbox(server) as box:
+        async with launcher.sandbox() as box:
             assert (await box.run("1", 5)).status == "ok"
 
 
 async def test_a_preloaded_function_that_numba_caches_can_be_compiled(tmp_path, backend):
     (tmp_path / "jitted.py").write_text("import numba\n@numba.njit(cache=True)\ndef double(x): return 2 * x\n")
     profile = Profile("jitted", ("jitted",), (tmp_path,), ())
-    async with ForkServer(profile, backend) as server, Sandbox(server) as box:
+    async with LocalLauncher(profile, backend) as launcher, launcher.sandbox() as box:
         assert (await box.run("import jitted, os; os.chdir('input'); jitted.double(21)", 120)).output == "42\n"
         assert list((box.workspace / ".tmp").rglob("*.nbc"))
 
@@ -312,11 +318,11 @@ def test_nothing_outlives_a_killed_runner(backend):
     script = """
         import asyncio, sys
         from bbcore.sandbox.profiles import Profile
-        from bbcore.sandbox.session import ForkServer, Sandbox
+        from bbcore.sandbox.local import LocalLauncher
         async def main():
-            server = ForkServer(Profile("bare", (), (), ()), sys.argv[1])
-            async with Sandbox(server) as box:
-                print(server.pid, (await box.start()).pid, box.workspace, flush=True)
+            launcher = LocalLauncher(Profile("bare", (), (), ()), sys.argv[1])
+            async with launcher.sandbox() as box:
+                print(launcher.server.pid, (await box.start()).pid, box.workspace, flush=True)
                 await box.run("while True: pass", 600)
         asyncio.run(main())
     """
@@ -328,6 +334,13 @@ def test_nothing_outlives_a_killed_runner(backend):
         runner.kill()
     until(lambda: not any(map(is_running, pids)))
     assert not Path(workspace).exists()
+
+
+def test_a_back_end_that_this_version_lacks_is_named():
+    with pytest.raises(UsageError, match=r"no sandbox named 'later', only landlock, bubblewrap"):
+        LocalLauncher(BARE, "later")
+    with pytest.raises(UsageError, match="Did you mean 'landlock'"):
+        checkup(backend="landlok")
 
 
 def test_a_hidden_package_among_the_libraries_is_left_out(tmp_path):
@@ -346,6 +359,7 @@ def test_the_worker_stands_alone_and_has_the_syntax_of_python_3_9():
     assert {name.partition(".")[0] for name in imported} <= sys.stdlib_module_names
 
 
+@confining_only
 def test_the_doctor_finds_that_every_guarantee_holds(backend):
     assert [finding for finding in try_guarantees(backend) if not finding.holds] == []
 
@@ -357,6 +371,7 @@ def test_the_doctor_tells_a_sandbox_from_none():
 
 
 @pytest.mark.skipif(os.geteuid() != 0, reason="the other tests already run as a user who is not root")
+@confining_only
 def test_the_guarantees_hold_for_a_user_who_is_not_root(backend):
     done = subprocess.run(
         [sys.executable, Path(__file__).with_name("doctor_as_nobody.py"), backend],

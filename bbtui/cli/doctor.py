@@ -1,6 +1,6 @@
 """`bbtui doctor`."""
 
-from typing import Annotated, Literal
+from typing import Annotated
 
 import typer
 
@@ -13,7 +13,7 @@ from bbtui.text import clean
 def doctor(
     python: Python = None,
     sandbox: Annotated[
-        Literal["landlock", "bubblewrap"] | None, typer.Option(help="Default: the one that a run would use.")
+        str | None, typer.Option(help="The back end to try. Default: the one that a run would use.")
     ] = None,
     as_json: AsJson = False,
 ) -> None:

@@ -3,7 +3,7 @@
 from collections.abc import Iterator
 
 from bbcore.config import load_config
-from bbcore.errors import UsageError
+from bbcore.errors import UsageError, require_known
 from bbcore.files import file_digest
 from bbcore.models.registry import resolve_model
 from bbcore.recordings.cards import load_cards
@@ -11,17 +11,18 @@ from bbcore.recordings.holdings import Holdings
 from bbcore.runner.plan import configuration
 from bbcore.runner.spec import NO_JUDGE
 from bbcore.sandbox import host_limits
-from bbcore.sandbox.backends import Backend, best_backend, obstacle, why_unconfined
+from bbcore.sandbox.backends import BACKENDS, best_backend, obstacle, why_unconfined
 from bbcore.sandbox.doctor import Finding, try_guarantees
 from bbcore.sandbox.interpreters import examine_python
 from bbcore.scoring.parser import RULES
 
 
-def checkup(python: str | None = None, backend: Backend | None = None) -> dict[str, list[Finding]]:
+def checkup(python: str | None = None, backend: str | None = None) -> dict[str, list[Finding]]:
     """The findings, by topic. No model is called."""
     models = list(_models())  # first, since a broken bbtui.yaml ends the checkup
     python = python and examine_python(python)[0]
     backend = backend or best_backend()
+    require_known("sandbox", [backend], BACKENDS)
     why = why_unconfined() if backend == "none" else obstacle(backend)
     sandbox = [Finding("can be confined", False, why)] if why else try_guarantees(backend, python)
     if short := host_limits.shortfall(load_config().limits):
@@ -53,7 +54,7 @@ def _data() -> Iterator[Finding]:
         damaged = [path.name for path in present if file_digest(path) != files[path]]
         fix = f"Reinstall {card.package}." if card.package else f"Run: bbtui data fetch {name}"
         if card.tier == "own":
-            fix = f"Put the files back, or run `bbtui data remove {name}` and add them anew."
+            fix = f"Put the files back, or run `bbtui data remove {name}` and add them again."
         if damaged or (card.package and not present):
             yield Finding(f"{name} is intact", False, f"Damaged or absent: {', '.join(damaged) or 'all'}. {fix}")
         elif present:

@@ -22,7 +22,7 @@ from bbcore.paradigms.bench import Bench
 from bbcore.paradigms.registry import BRAINAGENT
 from bbcore.runner.attempt import Try
 from bbcore.runner.services import Services
-from bbcore.sandbox.server import ForkServer
+from bbcore.sandbox.profiles import ProfileName
 from bbcore.store.folder import RunFolder
 from bbcore.store.formats import Arm, DebugOrigin, State
 from bbcore.store.lines import LineReader
@@ -52,9 +52,9 @@ class _ReplayServices(Services):
             except UsageError as error:
                 self.clients[name] = _Keyless(str(error))
 
-    def server_for(self, arm: Arm) -> ForkServer:
+    def profile_for(self, arm: Arm) -> ProfileName:
         """A baseline's cells import the solutions' helpers, whichever model goes on from them."""
-        return self.trusted if self.replays_baseline else super().server_for(arm)
+        return "trusted" if self.replays_baseline else super().profile_for(arm)
 
 
 class _Debugger:

@@ -20,7 +20,6 @@ from bbcore.runner.recorder import Recorder
 from bbcore.runner.services import Services
 from bbcore.runner.workbench import Workbench
 from bbcore.sandbox.artifacts import FOLDER
-from bbcore.sandbox.cluster.remote import RemoteSandbox
 from bbcore.sandbox.session import Sandbox
 from bbcore.scoring.artifacts import Artifacts
 from bbcore.scoring.causes import find_cause
@@ -119,7 +118,7 @@ class Try:
         seed, limits = derive_seed(instance.seed, self.job.repeat), self._manifest.limits
         self.recorder.doing("starting the sandbox")
         async with services.sandbox_for(self.job.arm, inputs, seed, self._waiting) as sandbox:
-            await sandbox.prove()  # first, so that a broken sandbox costs no tokens
+            await sandbox.verify()  # first, so that a broken sandbox costs no tokens
             bench = Workbench(limits, Caller("target", model, client, self.recorder, services), sandbox)
             try:
                 report = await services.paradigms[self.job.arm.paradigm](instance.brief, bench)
@@ -143,7 +142,7 @@ class Try:
             raise Ended("interrupted")
         self.recorder.doing(why)
 
-    async def _submit(self, report: str, sandbox: Sandbox | RemoteSandbox) -> Submission:
+    async def _submit(self, report: str, sandbox: Sandbox) -> Submission:
         submission = Submission(
             report=report,
             left_behind=await sandbox.copy_artifacts(self._folder.path),
@@ -160,7 +159,7 @@ class Try:
         fields = await self._parse(submission.report)
         self.recorder.doing("checking")
         ask_judge = self._helper("judge", judge) if judge else None
-        checker = Checker(submission.report, fields, artifacts, self._services.trusted, ask_judge)
+        checker = Checker(submission.report, fields, artifacts, self._services.launchers.local("trusted"), ask_judge)
         with _blamed_on("judge", Unreadable):
             checks = [await checker.check(check) for check in key.checks]
         trail = Trail(submission.report, lambda: self._services.folder.transcripts(self.job.attempt, self.job.number))

@@ -28,7 +28,7 @@ from bbcore.runner.official_selection import select_cases
 from bbcore.runner.selection import select_instances, select_recordings, select_tasks
 from bbcore.runner.spec import NO_JUDGE, RunSpec
 from bbcore.sandbox import host_limits
-from bbcore.sandbox.backends import Backend, best_backend, obstacle, why_unconfined
+from bbcore.sandbox.backends import best_backend, obstacle, why_unconfined
 from bbcore.sandbox.cluster.link import require_cluster
 from bbcore.sandbox.interpreters import ANALYSIS_PACKAGES, examine_python
 from bbcore.scoring.parser import RULES
@@ -195,7 +195,7 @@ def _check_efforts(spec: RunSpec, targets: dict[str, ModelSettings], offline: bo
             notices.append(f"{name} cannot switch reasoning off. It gets its least effort, which each attempt records.")
 
 
-def choose_backend(spec: RunSpec, has_real_model: bool, notices: list[str]) -> Backend:
+def choose_backend(spec: RunSpec, has_real_model: bool, notices: list[str]) -> str:
     backend = best_backend() if spec.sandbox == "auto" else spec.sandbox
     why = why_unconfined() if (spec.sandbox, backend, has_real_model) == ("auto", "none", True) else obstacle(backend)
     if why:

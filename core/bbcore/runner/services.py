@@ -16,11 +16,8 @@ from bbcore.paradigms.bench import Json, Paradigm
 from bbcore.paradigms.registry import BRAINAGENT, load_paradigm
 from bbcore.runner.brake import Brake
 from bbcore.runner.throttle import Throttle
-from bbcore.sandbox.cluster.link import Cluster
-from bbcore.sandbox.cluster.remote import RemoteSandbox
-from bbcore.sandbox.machine import Cores
-from bbcore.sandbox.profiles import code_profile, tools_profile, trusted_profile
-from bbcore.sandbox.server import ForkServer
+from bbcore.sandbox.launchers import Launchers
+from bbcore.sandbox.profiles import ProfileName
 from bbcore.sandbox.session import Sandbox
 from bbcore.store.folder import RunFolder
 from bbcore.store.formats import Arm
@@ -36,20 +33,15 @@ class Services:
         manifest = self.manifest = self.planned.manifest
         self.journal = LineWriter(folder.journal_path, durable=True)
         self.feed = LineWriter(folder.events_path)
-        self.trusted = ForkServer(trusted_profile(), manifest.sandbox)
         private = [folder.path, *map(Path, manifest.task_folders)]
         if manifest.official_root:
             private += [Path(manifest.official_root, name) for name in ("benchmarks", "data", "runs", ".env")]
-        self._private = private
-        cluster = folder.allowance().cluster
-        self._cluster = Cluster(cluster, manifest.sandbox) if cluster and not pending else None
-        self._code = ForkServer(code_profile(private, manifest.python), manifest.sandbox)
-        self._tools = ForkServer(tools_profile(private), manifest.sandbox)
+        cluster = None if pending else folder.allowance().cluster
+        self.launchers = Launchers(manifest.sandbox, private=private, python=manifest.python, cluster=cluster)
         self.toolbox: list[Json] = []
         """What the toolbox says of its tools, once a sandbox has asked it."""
         self.paradigms: dict[str, Paradigm] = {}
         self.clients: dict[str, ModelClient] = {}
-        self.cores = Cores()
         self.brake = Brake(folder, manifest)
         self.throttles: dict[str, Throttle] = defaultdict(Throttle)
         self.held: dict[str, str] = {}
@@ -59,9 +51,7 @@ class Services:
         return self
 
     async def __aexit__(self, *_: object) -> None:
-        await asyncio.gather(self.trusted.close(), self._code.close(), self._tools.close())
-        if self._cluster:
-            await self._cluster.close()
+        await self.launchers.close()
         self.journal.close()
         self.feed.close()
 
@@ -85,23 +75,13 @@ class Services:
 
     async def preload(self) -> None:
         """Have the fork servers import their libraries ahead of the first cell."""
-        servers = {self.server_for(arm) for arm in self.manifest.arms if not self._cluster}
-        await asyncio.gather(*(server.preload() for server in servers), return_exceptions=True)
+        launchers = map(self.launchers.for_attempts, {self.profile_for(arm) for arm in self.manifest.arms})
+        await asyncio.gather(*(launcher.preload() for launcher in launchers), return_exceptions=True)
 
-    def sandbox_for(
-        self, arm: Arm, inputs: Mapping[str, Path], seed: int, waiting: Callable[[str], None]
-    ) -> Sandbox | RemoteSandbox:
+    def sandbox_for(self, arm: Arm, inputs: Mapping[str, Path], seed: int, waiting: Callable[[str], None]) -> Sandbox:
         """`waiting` is told again and again why a cluster has no place for it yet."""
-        server, limits = self.server_for(arm), self.manifest.limits
-        if self._cluster is None:
-            return Sandbox(server, inputs=inputs, limits=limits, seed=seed, cores=self.cores)
-        settings = {
-            "profile": server.profile.name,
-            "backend": server.backend,
-            "private": list(map(str, self._private)),
-            "python": self.manifest.python,
-        }
-        return RemoteSandbox(self._cluster, settings, inputs, limits, seed, waiting)
+        launcher = self.launchers.for_attempts(self.profile_for(arm))
+        return launcher.sandbox(inputs=inputs, limits=self.manifest.limits, seed=seed, waiting=waiting)
 
-    def server_for(self, arm: Arm) -> ForkServer:
-        return self.trusted if is_baseline(arm.model) else self._tools if arm.paradigm == BRAINAGENT else self._code
+    def profile_for(self, arm: Arm) -> ProfileName:
+        return "trusted" if is_baseline(arm.model) else "tools" if arm.paradigm == BRAINAGENT else "code"

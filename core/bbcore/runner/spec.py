@@ -1,14 +1,15 @@
 """What a user asks for when starting a run."""
 
 from pathlib import Path
-from typing import Annotated, Any, Literal
+from typing import Annotated, Any
 
-from pydantic import BeforeValidator, PositiveFloat, PositiveInt
+from pydantic import AfterValidator, BeforeValidator, PositiveFloat, PositiveInt
 
 from bbcore import userfiles
 from bbcore.config import OFF, Effort, Endpoint, VariableName
 from bbcore.files import user_path
 from bbcore.limits import Limits
+from bbcore.sandbox.backends import BACKENDS
 from bbcore.userfiles import Settings
 
 NO_JUDGE = "none"
@@ -19,6 +20,12 @@ def _listed(value: Any) -> Any:
 
 
 Names = Annotated[list[str], BeforeValidator(_listed)]
+
+
+def _sandbox(name: str) -> str:
+    if name != "auto" and name not in BACKENDS:
+        raise ValueError(f"{name!r} is no sandbox; choose from auto, {', '.join(BACKENDS)}")
+    return name
 
 
 class RunSpec(Settings):
@@ -50,7 +57,7 @@ class RunSpec(Settings):
     limits: Limits = Limits()
     cluster: str | None = None
     python: str | None = None
-    sandbox: Literal["auto", "landlock", "bubblewrap", "none"] = "auto"
+    sandbox: Annotated[str, AfterValidator(_sandbox)] = "auto"
 
 
 def read_spec(path: Path) -> RunSpec:

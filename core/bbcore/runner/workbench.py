@@ -9,7 +9,6 @@ from bbcore.limits import Limits
 from bbcore.models.client import Reply, Request
 from bbcore.paradigms.bench import Json, StepKind
 from bbcore.runner.calls import Caller
-from bbcore.sandbox.cluster.remote import RemoteSandbox
 from bbcore.sandbox.session import CellResult, JobFailed, Sandbox
 
 # Importing antropy compiles its functions, which takes many seconds, and YASA imports it.
@@ -22,7 +21,7 @@ _HOUSEKEEPING_SECONDS = 120
 class Workbench:
     """Replies, cells and tools count as time. Waits for a provider, a core, an import or a pause do not."""
 
-    def __init__(self, limits: Limits, target: Caller, sandbox: Sandbox | RemoteSandbox) -> None:
+    def __init__(self, limits: Limits, target: Caller, sandbox: Sandbox) -> None:
         self.limits = limits
         self._target, self._sandbox = target, sandbox
         self._recorder, self._services = target.recorder, target.services
@@ -55,7 +54,7 @@ class Workbench:
     async def run_cell(self, code: str) -> CellResult:
         timeout, recorder = self._step_timeout(), self._recorder
         recorder.doing("waiting for a core")
-        async with self._sandbox.turn():
+        async with self._sandbox.reserve_core():
             recorder.doing("running a cell")
             recorder.event("cell", code)
             await self._sandbox.preload([module for module, sign in _SLOW_IMPORTS.items() if sign.search(code)])
@@ -85,7 +84,7 @@ class Workbench:
         timeout = self._step_timeout()
         modules = next(tool["preload"] for tool in await self.toolbox() if tool["name"] == name)
         self._recorder.doing("waiting for a core")
-        async with self._sandbox.turn():
+        async with self._sandbox.reserve_core():
             self._recorder.doing(f"running {name}")
             await self._sandbox.preload(modules)
             try:
@@ -98,7 +97,7 @@ class Workbench:
 
     async def _housekeeping(self, function: str) -> Any:
         try:
-            async with self._sandbox.turn() if not self._sandbox.is_running else nullcontext():
+            async with self._sandbox.reserve_core() if not self._sandbox.is_running else nullcontext():
                 return await self._sandbox.call(f"{_TOOLBOX}:{function}", _HOUSEKEEPING_SECONDS)
         except JobFailed as error:
             raise Ended("sandbox_fault", f"the toolbox failed: {error}") from error

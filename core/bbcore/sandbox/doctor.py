@@ -14,11 +14,9 @@ from typing import NamedTuple
 from bbcore import locations
 from bbcore.endings import Ended
 from bbcore.limits import Limits
-from bbcore.sandbox.backends import Backend
+from bbcore.sandbox.local import LocalLauncher
 from bbcore.sandbox.output import KEPT_CHARS
 from bbcore.sandbox.profiles import code_profile
-from bbcore.sandbox.server import ForkServer
-from bbcore.sandbox.session import Sandbox
 
 _CELL_SECONDS = 60
 _DECOY_VARIABLE = "BBTUI_DOCTOR_DECOY"
@@ -34,11 +32,11 @@ class Finding(NamedTuple):
     detail: str = ""
 
 
-def try_guarantees(backend: Backend, python: str | None = None) -> list[Finding]:
+def try_guarantees(backend: str, python: str | None = None) -> list[Finding]:
     async def gather() -> list[Finding]:
         with _decoys() as decoys:
-            async with ForkServer(code_profile(python=python), backend) as server:
-                return [finding async for finding in _findings(server, decoys)]
+            async with LocalLauncher(code_profile(python=python), backend) as launcher:
+                return [finding async for finding in _findings(launcher, decoys)]
 
     try:
         return asyncio.run(gather())
@@ -61,12 +59,12 @@ def _decoys() -> Iterator[_Decoys]:
         port = stack.enter_context(socket.create_server(("127.0.0.1", 0))).getsockname()[1]
         stack.enter_context(socket.create_server(str(folder / "socket"), family=socket.AF_UNIX))
         # It waits for its input to close, which leaving the block does.
-        bystander = stack.enter_context(
+        other_process = stack.enter_context(
             subprocess.Popen([sys.executable, "-c", "open(0).read()"], stdin=subprocess.PIPE)
         )
         os.environ[_DECOY_VARIABLE] = "decoy"
         stack.callback(os.environ.pop, _DECOY_VARIABLE)
-        yield _Decoys(folder, port, bystander.pid)
+        yield _Decoys(folder, port, other_process.pid)
 
 
 def _forbidden(decoys: _Decoys, neighbour: Path) -> dict[str, str]:
@@ -102,9 +100,9 @@ _CAPPED = {
 }
 
 
-async def _findings(server: ForkServer, decoys: _Decoys) -> AsyncIterator[Finding]:
+async def _findings(launcher: LocalLauncher, decoys: _Decoys) -> AsyncIterator[Finding]:
     inputs = {"given": decoys.folder / "given"}
-    async with Sandbox(server) as neighbour, Sandbox(server, inputs=inputs, limits=_LIMITS) as sandbox:
+    async with launcher.sandbox() as neighbour, launcher.sandbox(inputs=inputs, limits=_LIMITS) as sandbox:
         pid = (await sandbox.start()).pid
         await sandbox.run("import os, socket", _CELL_SECONDS)
         for claim, code in _REQUIRED.items():

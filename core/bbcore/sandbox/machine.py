@@ -8,11 +8,14 @@ import re
 from collections.abc import AsyncIterator
 from pathlib import Path
 
-from bbcore.sandbox.backends import usable_cores
-
 HEADROOM_BYTES = 2 * 2**30
 _MEMORY_POLL_SECONDS = 0.2
 _BLOCK_BYTES = 4096
+
+
+def usable_cores() -> int:
+    """On a shared machine this can be far fewer than it has."""
+    return len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else os.cpu_count() or 1
 
 
 class Cores:
@@ -23,7 +26,7 @@ class Cores:
         self._running = 0
 
     @contextlib.asynccontextmanager
-    async def turn(self) -> AsyncIterator[None]:
+    async def reserve(self) -> AsyncIterator[None]:
         async with self._free:
             while self._running and available_memory() < HEADROOM_BYTES:
                 await asyncio.sleep(_MEMORY_POLL_SECONDS)

@@ -7,8 +7,11 @@ import sys
 from collections.abc import Iterable, Iterator
 from dataclasses import dataclass
 from pathlib import Path
+from typing import Literal
 
 from bbcore import locations
+
+ProfileName = Literal["code", "tools", "trusted"]
 
 SYSTEM_READABLE = """
     /lib /lib64 /usr/lib /usr/lib64 /usr/local/lib /etc/ld.so.cache /etc/localtime /etc/mime.types /usr/share/zoneinfo
@@ -50,6 +53,13 @@ class Profile:
     hidden: tuple[Path, ...]
     """Kept unreadable even where it lies among the libraries."""
     python: str = sys.executable
+
+
+def profile_named(name: ProfileName, private: Iterable[Path] = (), python: str | None = None) -> Profile:
+    """Made on the machine that runs the sandbox, since it holds that machine's paths."""
+    if name == "trusted":
+        return trusted_profile()
+    return tools_profile(private) if name == "tools" else code_profile(private, python)
 
 
 def code_profile(private: Iterable[Path] = (), python: str | None = None) -> Profile:

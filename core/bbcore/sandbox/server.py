@@ -2,7 +2,6 @@
 
 import asyncio
 import contextlib
-import importlib.util
 import itertools
 import json
 import os
@@ -12,15 +11,13 @@ import subprocess
 import tempfile
 from dataclasses import dataclass
 from pathlib import Path
-from typing import Self
 
 from bbcore import locations
 from bbcore.endings import Ended
 from bbcore.files import shorten
 from bbcore.sandbox import host_limits, worker
-from bbcore.sandbox.backends import Backend, bubblewrap_command
+from bbcore.sandbox.backends.base import Backend, Environment
 from bbcore.sandbox.profiles import SYSTEM_READABLE, Profile
-from bbcore.sandbox.syscalls import compiled_filter
 
 MESSAGE_BYTES = 32 * 2**20
 _MALLOC = {"hugetlb": 1, "mmap_threshold": 32 * 2**20, "trim_threshold": 64 * 2**20}
@@ -56,14 +53,10 @@ class ForkServer:
         self._exits: dict[int, asyncio.Future[int | None]] = {}
         self._scratch = Path()
         self._preloaded: asyncio.Future[int | None] | None = None
-        self.is_proved = False
-        """A session of it has confined itself."""
-
-    async def __aenter__(self) -> Self:
-        return self
-
-    async def __aexit__(self, *_: object) -> None:
-        await self.close()
+        self.environment: Environment
+        """Known once the server has started."""
+        self.is_verified = False
+        """One of its sessions has confined itself."""
 
     @property
     def pid(self) -> int | None:
@@ -71,22 +64,22 @@ class ForkServer:
 
     async def new_folder(self) -> Path:
         """A private folder, which the server removes when it ends, even if this process was killed."""
-        await self._ready()
+        await self._ensure_started()
         return Path(tempfile.mkdtemp(dir=self._scratch))
 
     async def preload(self) -> None:
         """Have the server import its profile's libraries. That takes seconds, so it waits until they are wanted."""
-        await self._ready()
-        if self._preloaded is None and self.backend != "bubblewrap":  # whose sessions share no memory with it
+        await self._ensure_started()
+        if self._preloaded is None and self.backend.shares_imports:
             number = next(self._numbers)
             self._preloaded = self._exits[number] = asyncio.get_running_loop().create_future()
             self._send({"session": number, "preload": 1}, [])
-        await self._settled()
+        await self._wait_for_preload()
 
     async def fork(self, *, bare: bool = False) -> Fork:
         """A `bare` one does not ask for the libraries."""
-        await (self._ready() if bare else self.preload())
-        await self._settled()
+        await (self._ensure_started() if bare else self.preload())
+        await self._wait_for_preload()
         number = next(self._numbers)
         ours, theirs = socket.socketpair()
         output, their_output = os.pipe()
@@ -113,16 +106,16 @@ class ForkServer:
             await self._listening
 
     def _send(self, request: dict[str, int], descriptors: list[int]) -> None:
-        # If the server is gone, the listener settles every fork's exit.
+        # If the server is gone, the listener resolves every fork's exit.
         if self._socket:
             with contextlib.suppress(OSError):
                 socket.send_fds(self._socket, [json.dumps(request).encode().ljust(worker.REQUEST_BYTES)], descriptors)
 
-    async def _settled(self) -> None:
+    async def _wait_for_preload(self) -> None:
         if self._preloaded and await asyncio.shield(self._preloaded) is None:
             raise Ended("sandbox_fault", "its server died while it imported the libraries")
 
-    async def _ready(self) -> None:
+    async def _ensure_started(self) -> None:
         if self._starting is None or (self._starting.done() and self._socket is None):
             self._starting = asyncio.create_task(self._start())
         await asyncio.shield(self._starting)
@@ -130,10 +123,11 @@ class ForkServer:
     async def _start(self) -> None:
         host_limits.raise_soft_limits()
         scratch = self._scratch = Path(tempfile.mkdtemp(prefix="bbtui-")).resolve()
+        hidden = tuple(str(path.resolve()) for path in (*self.profile.hidden, scratch))
         ours, theirs = socket.socketpair()
         with theirs, tempfile.TemporaryFile() as log:
             process = self._process = subprocess.Popen(
-                [self.profile.python, "-I", "-u", "-X", "utf8", worker.__file__],
+                [self.profile.python, *worker.PYTHON_OPTIONS, worker.__file__],
                 stdin=subprocess.PIPE,
                 stdout=log,
                 stderr=log,
@@ -144,31 +138,32 @@ class ForkServer:
             )
             assert process.stdin
             with contextlib.suppress(BrokenPipeError), process.stdin:
-                process.stdin.write(json.dumps(self._settings(theirs.fileno(), scratch)).encode())
+                process.stdin.write(json.dumps(self._settings(theirs.fileno(), hidden)).encode())
             theirs.close()
             # The socket stays blocking, so that a burst of requests waits for the server and none is lost.
-            if not await _receive(ours):
+            if not (greeting := await _receive_line(ours)):
                 ours.close()
                 await asyncio.to_thread(process.wait)
                 worker.remove_tree(str(scratch))
                 log.seek(0)
                 raise Ended("sandbox_fault", "its server did not start: " + last_line(log.read().decode("latin-1")))
+        found = json.loads(greeting)
+        self.environment = Environment(
+            found["python"], found["prefix"], tuple(found["path"]), tuple(found["roots"]), hidden
+        )
         self._socket = ours
         self._listening = asyncio.create_task(self._listen(ours, process, scratch))
 
-    def _settings(self, descriptor: int, scratch: Path) -> dict[str, object]:
-        landlock = importlib.util.find_spec("landlock")
+    def _settings(self, descriptor: int, hidden: tuple[str, ...]) -> dict[str, object]:
         return {
+            **self.backend.worker_settings(),
+            "shares_imports": self.backend.shares_imports,
             "socket": descriptor,
-            "scratch": str(scratch),
-            "backend": self.backend,
-            "filter": "" if self.backend == "none" else compiled_filter().hex(),
-            "landlock": landlock and landlock.origin,
-            "bubblewrap": bubblewrap_command(),
+            "scratch": str(self._scratch),
             "system": SYSTEM_READABLE.split(),
             "preload": self.profile.preload,
             "import_paths": [str(path) for path in self.profile.import_paths],
-            "hidden": [str(path.resolve()) for path in (*self.profile.hidden, scratch)],
+            "hidden": hidden,
         }
 
     async def _listen(self, channel: socket.socket, process: subprocess.Popen[bytes], scratch: Path) -> None:
@@ -197,6 +192,16 @@ async def _receive(channel: socket.socket) -> bytes:
         return b""
     finally:
         loop.remove_reader(channel)
+
+
+async def _receive_line(channel: socket.socket) -> bytes:
+    """For a message that nothing follows unasked. Gives no bytes if the other end closes first."""
+    line = b""
+    while not line.endswith(b"\n"):
+        if not (received := await _receive(channel)):
+            return b""
+        line += received
+    return line
 
 
 def last_line(text: str) -> str:

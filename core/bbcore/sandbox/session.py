@@ -1,33 +1,13 @@
-"""A sandbox: one workspace, and the confined Python process that works in it."""
+"""A sandbox and its launcher, wherever they run: on this machine (`local.py`) or on a Dask worker (`cluster/`)."""
 
-import asyncio
-import json
-import os
-import signal
-import time
-from collections.abc import Callable, Iterable, Mapping, Sequence
-from contextlib import AbstractAsyncContextManager, nullcontext
+from abc import ABC, abstractmethod
+from collections.abc import Callable, Mapping, Sequence
+from contextlib import AbstractAsyncContextManager
 from dataclasses import dataclass
 from pathlib import Path
 from typing import Any, Literal, Self
 
-from bbcore.endings import Ended
-from bbcore.files import valid_text
 from bbcore.limits import Limits
-from bbcore.sandbox import host_limits, machine
-from bbcore.sandbox.artifacts import copy_artifacts
-from bbcore.sandbox.output import Output
-from bbcore.sandbox.server import Fork, ForkServer, last_line
-from bbcore.sandbox.worker import remove_tree
-from bbcore.space import is_nearly_full
-
-INTERRUPT_GRACE_SECONDS = 2.0
-_DYING_SECONDS = 1
-_WATCH_SECONDS = 0.5
-_MOST_STRETCH = 4
-"""Load stretches a time limit up to this many times. A cell's own threads are load too."""
-_PRELOAD_SECONDS = 300.0
-_PIPE_BYTES = 65536
 
 
 @dataclass(frozen=True)
@@ -46,197 +26,81 @@ class JobFailed(Exception):
     """A function called in a sandbox raised, overran or crashed."""
 
 
-class Sandbox:
-    """The working folder holds `input/`, which is read-only, and `file_check/`, for artifacts."""
+class Sandbox(ABC):
+    """One workspace, and the confined Python process that works in it. Both exist inside `async with`."""
 
-    def __init__(
-        self,
-        server: ForkServer,
-        *,
-        inputs: Mapping[str, Path] | None = None,
-        readable: Iterable[Path] = (),
-        limits: Limits | None = None,
-        seed: int = 0,
-        cores: machine.Cores | None = None,
-    ) -> None:
-        self._server = server
-        self._inputs = {name: path.resolve() for name, path in (inputs or {}).items()}
-        self._readable = [*self._inputs.values(), *(path.resolve() for path in readable)]
-        self._limits = limits or Limits()
-        self._seed = seed
-        self._cores = cores
-        self._fork: Fork | None = None
-        self._kills_before = 0
-        self.seconds = 0.0
-        """What the last cell or call took, less the time that it waited for a CPU."""
+    workspace: Path
+    """The working folder, on the sandbox's machine. It holds `input/`, read-only, and `file_check/`, for artifacts."""
+    seconds = 0.0
+    """What the last cell or call took, minus the time that it waited for a CPU."""
+
+    @abstractmethod
+    async def __aenter__(self) -> Self: ...
+
+    @abstractmethod
+    async def __aexit__(self, *_: object) -> None: ...
+
+    @property
+    @abstractmethod
+    def is_running(self) -> bool:
+        """The process starts at the first cell or call, and again after it has died."""
+
+    @abstractmethod
+    async def verify(self) -> None:
+        """Raise `Ended` if a process cannot be confined here, or cannot have what its limits allow."""
+
+    @abstractmethod
+    def reserve_core(self) -> AbstractAsyncContextManager[None]:
+        """Wait for a core and for memory."""
+
+    @abstractmethod
+    async def preload(self, modules: Sequence[str]) -> None:
+        """Import slow modules ahead of the cell that needs them."""
+
+    @abstractmethod
+    async def run(self, code: str, timeout: float, on_output: Callable[[str], None] | None = None) -> CellResult:
+        """Run a cell. One that overruns is interrupted, and killed if it goes on."""
+
+    @abstractmethod
+    async def call(self, function: str, timeout: float, /, **arguments: object) -> Any:
+        """Call `module:name` in the sandbox, or raise `JobFailed`. Arguments and result travel as JSON."""
+
+    @abstractmethod
+    async def disk_is_full(self) -> bool:
+        """Whether the workspace's disk is full, and the user can free it."""
+
+    @abstractmethod
+    async def halt(self) -> None:
+        """End the process. After this nothing changes the workspace."""
+
+    @abstractmethod
+    async def copy_artifacts(self, target: Path) -> dict[str, str]:
+        """Call it after `halt`. Gives the reason for each entry that was left behind."""
+
+
+class Launcher(ABC):
+    """Makes the sandboxes of one profile, under one back end. It starts nothing until one is used."""
 
     async def __aenter__(self) -> Self:
-        self._root = await self._server.new_folder()
-        self.workspace = self._root / "workspace"
-        for folder in (self._root / "input", self.workspace / "file_check", self.workspace / ".tmp"):
-            folder.mkdir(parents=True)
-        for name, path in self._inputs.items():
-            (self._root / "input" / name).symlink_to(path)
-        (self.workspace / "input").symlink_to("../input")
         return self
 
     async def __aexit__(self, *_: object) -> None:
-        await self.halt()
-        await asyncio.to_thread(remove_tree, str(self._root))
+        await self.close()
 
-    async def prove(self) -> None:
-        """Raise if the server's sessions cannot confine themselves. That is tried once, and without the libraries."""
-        if why := host_limits.shortfall(self._limits):
-            raise Ended("host_limit", why)
-        if not self._server.is_proved:
-            await self.start(bare=True)
-            await self.halt()
+    @abstractmethod
+    def sandbox(
+        self,
+        *,
+        inputs: Mapping[str, Path] | None = None,
+        limits: Limits | None = None,
+        seed: int = 0,
+        waiting: Callable[[str], None] | None = None,
+    ) -> Sandbox:
+        """`inputs` are files, by their names in `input/`. `waiting` is told repeatedly why there is no place yet."""
 
-    async def start(self, *, bare: bool = False) -> Fork:
-        """Start the process, unless it is running."""
-        if self._fork:
-            return self._fork
-        fork = self._fork = await self._server.fork(bare=bare)
-        self._kills_before = machine.out_of_memory_kills()
-        setup = {
-            "workspace": str(self.workspace),
-            "readable": [str(path) for path in (self._root / "input", *self._readable)],
-            "seed": self._seed,
-            "bare": bare,
-            "memory_bytes": self._limits.memory_mb * 2**20,
-            "file_bytes": self._limits.file_size_mb * 2**20,
-        }
-        reply, _ = await self._exchange(fork, setup, _PRELOAD_SECONDS, output := Output())
-        if not reply or "pid" not in reply:
-            await self.halt()
-            why = last_line(reply["traceback"] if reply else output.text())
-            raise Ended("sandbox_fault", f"a session died as it started. {why}")
-        fork.pid = (self._server.backend == "bubblewrap" and machine.child_of(reply["pid"])) or reply["pid"]
-        self._server.is_proved = True
-        return fork
+    @abstractmethod
+    async def preload(self) -> None:
+        """Import the profile's libraries ahead of the first sandbox, where that saves it time."""
 
-    def turn(self) -> AbstractAsyncContextManager[None]:
-        """Wait for a core and for memory."""
-        return self._cores.turn() if self._cores else nullcontext()
-
-    async def halt(self) -> int | None:
-        """End the process, and give its exit code. After this nothing changes the workspace."""
-        fork, self._fork = self._fork, None
-        if fork is None:
-            return None
-        self._server.signal(fork, signal.SIGKILL)
-        fork.writer.transport.abort()
-        os.close(fork.output)
-        return await asyncio.shield(fork.exit)
-
-    async def preload(self, modules: Sequence[str]) -> None:
-        """Import slow modules ahead of the cell that needs them."""
-        if not modules:
-            return
-        reply, _ = await self._exchange(await self.start(), {"preload": modules}, _PRELOAD_SECONDS, Output())
-        if reply is None:
-            raise Ended("sandbox_fault", f"importing {', '.join(modules)}, the process {await self._cause_of_death()}")
-
-    async def run(self, code: str, timeout: float, on_output: Callable[[str], None] | None = None) -> CellResult:
-        """Run a cell. One that overruns is interrupted, and killed if it goes on."""
-        fork, output = await self.start(), Output(on_output)
-        reply, overran = await self._exchange(fork, {"code": code}, timeout, output)
-        seconds = self.seconds
-        if reply is None:
-            how = await self._cause_of_death(overran)
-            return CellResult("killed" if overran else "crashed", output.text(), output.length, seconds, how)
-        traceback = valid_text(str(reply.get("traceback", "")))
-        output.add(traceback.encode())
-        status: Literal["ok", "error", "interrupted"] = "interrupted" if overran else "error" if traceback else "ok"
-        return CellResult(status, output.text(), output.length, seconds, last_line(traceback))
-
-    async def call(self, function: str, timeout: float, /, **arguments: object) -> Any:
-        """Call `module:name` in the sandbox. Arguments and result travel as JSON."""
-        request = {"function": function, "arguments": arguments}
-        reply, overran = await self._exchange(await self.start(), request, timeout, Output())
-        cause = (
-            last_line(str(reply.get("traceback"))) if reply else f"the process {await self._cause_of_death(overran)}"
-        )
-        if overran or not reply or "value" not in reply:
-            raise JobFailed(f"it took more than {timeout:g} s" if overran else cause)
-        return reply["value"]
-
-    async def copy_artifacts(self, target: Path) -> dict[str, str]:
-        """Call it after `halt`. Gives the reason for each entry that was left behind."""
-        return await asyncio.to_thread(copy_artifacts, self.workspace, target)
-
-    async def disk_is_full(self) -> bool:
-        return is_nearly_full(self._root)
-
-    @property
-    def is_running(self) -> bool:
-        return self._fork is not None
-
-    async def _cause_of_death(self, by_us: bool = False) -> str:
-        if self._fork and not by_us:  # its channel closes before it has ended, and our kill would hide the cause
-            await asyncio.wait([self._fork.exit], timeout=_DYING_SECONDS)
-        code = await self.halt()
-        if code is None:
-            raise Ended("sandbox_fault", "its server died")
-        if self._server.backend == "bubblewrap" and 128 < code < 128 + signal.NSIG:
-            code = 128 - code
-        if code == -signal.SIGKILL and not by_us and machine.out_of_memory_kills() > self._kills_before:
-            raise Ended("out_of_memory", "lower --concurrency or limits.memory_mb")
-        if code == -signal.SIGXCPU:  # we set no such limit, and threads can use up the machine's within the run's
-            raise Ended("host_limit", "a cell used all the CPU time that `ulimit -t` allows. Raise it")
-        return f"ended with exit code {code}" if code >= 0 else f"ended by a signal ({signal.strsignal(-code)})"
-
-    async def _exchange(
-        self, fork: Fork, request: Mapping[str, object], timeout: float, output: Output
-    ) -> tuple[dict[str, Any] | None, bool]:
-        """Send a request. Gives the reply, or None if there was none, and whether the time ran out."""
-        loop = asyncio.get_running_loop()
-
-        def collect() -> bool:
-            try:
-                data = os.read(fork.output, _PIPE_BYTES)
-            except BlockingIOError:
-                return False
-            output.add(data)
-            if not data:
-                loop.remove_reader(fork.output)
-            return bool(data)
-
-        loop.add_reader(fork.output, collect)
-        fork.writer.write(json.dumps(request).encode() + b"\n")
-        reply = asyncio.create_task(_read_reply(fork.reader))
-        try:
-            in_time = await self._watch(fork, reply, timeout)
-            if not in_time:
-                self._server.signal(fork, signal.SIGINT)
-                await asyncio.wait([reply], timeout=INTERRUPT_GRACE_SECONDS)
-            # Bounded, because a thread that the cell left behind may print for ever.
-            for _ in range(16):
-                if not collect():
-                    break
-            return (reply.result() if reply.done() else None), not in_time
-        finally:
-            reply.cancel()
-            loop.remove_reader(fork.output)
-
-    async def _watch(self, fork: Fork, reply: asyncio.Task[Any], timeout: float) -> bool:
-        """Wait for the reply, with an eye on the clock and the workspace. False if the time ran out."""
-        started, queued_before, self.seconds = time.monotonic(), machine.seconds_queued(fork.pid), 0.0
-        while not reply.done() and self.seconds < timeout:
-            await asyncio.wait([reply], timeout=min(timeout - self.seconds, _WATCH_SECONDS))
-            passed, queued = time.monotonic() - started, machine.seconds_queued(fork.pid) - queued_before
-            self.seconds = max(passed - max(queued, 0), passed / _MOST_STRETCH)
-            limit = self._limits.workspace_mb
-            if fork.pid and await asyncio.to_thread(machine.holds_more_than, self.workspace, limit * 2**20):
-                self._server.signal(fork, signal.SIGKILL)
-                raise Ended("workspace_limit", f"{limit:,} MB")
-        return reply.done()
-
-
-async def _read_reply(reader: asyncio.StreamReader) -> dict[str, Any] | None:
-    # The cell shares a process with this channel, so anything may arrive.
-    try:
-        reply = json.loads(await reader.readline())
-    except (OSError, ValueError, RecursionError):
-        return None
-    return reply if isinstance(reply, dict) else None
+    @abstractmethod
+    async def close(self) -> None: ...

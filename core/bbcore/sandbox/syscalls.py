@@ -1,9 +1,10 @@
-"""The system calls that confined code may make, under either back end."""
+"""The system calls that confined code may make, under any back end."""
 
 import errno
 import functools
 import os
 import socket
+import sys
 import tempfile
 from typing import Any
 
@@ -33,6 +34,16 @@ PR_SET_NAME, PR_GET_NAME = 15, 16
 # Descriptor flags and record locks. F_SETOWN is left out because it can aim SIGIO at another process.
 FCNTL_COMMANDS = (0, 1, 2, 3, 4, 5, 6, 7, 36, 37, 38, 1030)
 IOCTL_COMMANDS = (0x5401, 0x5413, 0x541B, 0x5421, 0x5450, 0x5451)  # TCGETS, TIOCGWINSZ and the FION family
+
+
+def seccomp_obstacle() -> str | None:
+    if sys.platform != "linux":
+        return "the sandbox needs Linux"
+    try:
+        import pyseccomp  # noqa: F401
+    except (ImportError, OSError, RuntimeError):
+        return "libseccomp is not installed"
+    return None
 
 
 @functools.cache

@@ -32,8 +32,9 @@ import traceback
 from collections.abc import Iterator
 from pathlib import Path
 from types import FrameType, ModuleType
-from typing import Any
+from typing import Any, Union
 
+PYTHON_OPTIONS = ("-I", "-u", "-X", "utf8")
 REQUEST_BYTES = 64
 """Requests to the server are padded to one size, so that each read returns one request with its descriptors."""
 
@@ -62,7 +63,7 @@ def readable_parts(path: str, hidden: list[str]) -> Iterator[str]:
 
 
 def library_folders(extra: list[str]) -> list[str]:
-    """The import path, less the source trees that editable installs put there."""
+    """The import path, without the source trees that editable installs put there."""
     prefixes = [os.path.realpath(prefix) for prefix in (sys.prefix, sys.base_prefix, *site.getsitepackages())]
     own = [entry for entry in sys.path if any(lies_within(os.path.realpath(entry), prefix) for prefix in prefixes)]
     return [entry for entry in dict.fromkeys(own + extra) if os.path.exists(entry)]
@@ -91,49 +92,20 @@ def library_roots(settings: dict[str, Any]) -> list[str]:
     return [*sys.path, *settings["system"], *(os.path.join(p, "lib") for p in (sys.prefix, sys.base_prefix))]
 
 
-class Bubblewrap:
-    """Each session is a new interpreter, in namespaces that hold only what it may see."""
+class ConfiningCommand:
+    """Each fork replaces itself with a command, such as bubblewrap, that runs this file again in confinement."""
 
     def __init__(self, settings: dict[str, Any]) -> None:
-        LIBC.prctl(PR_SET_CHILD_SUBREAPER, 1, 0, 0, 0)  # so that the process inside can be waited for
-        self.settings = settings
-        roots = [*library_roots(settings), sys.executable, os.path.join(sys.prefix, "pyvenv.cfg")]
-        roots = sorted({root for root in roots if os.path.exists(root) and not root.startswith(("/dev", "/proc"))})
-        self.bound: list[str] = []
-        self.options = [*settings["bubblewrap"], "--ro-bind", __file__, "/worker.py"]
-        self.options += ["--proc", "/proc", "--remount-ro", "/proc"]
-        for device in (os.devnull, "/dev/zero", "/dev/urandom"):
-            self.options += ["--dev-bind", device, device]
-        for part in sorted({part for root in roots for part in readable_parts(root, settings["hidden"])}):
-            self._show("--ro-bind", part, part)
-        for root in roots:
-            if os.path.realpath(root) != root:
-                self._show("--symlink", os.path.realpath(root), root)
+        if sys.platform == "linux":
+            LIBC.prctl(PR_SET_CHILD_SUBREAPER, 1, 0, 0, 0)  # so that the process inside can be waited for
+        self.inherited = {"path": sys.path, "filter": settings.get("filter"), "preload": settings["preload"]}
 
-    def _is_shown(self, path: str) -> bool:
-        return any(lies_within(path, folder) for folder in self.bound)
-
-    def _show(self, option: str, source: str, path: str) -> None:
-        if not self._is_shown(path):
-            self.options += [option, source, path]
-            self.bound.append(path)
-
-    def become(self, channel: int, setup: dict[str, Any]) -> None:
-        command, own = list(self.options), [*setup["readable"], setup["workspace"]]
-        for path in setup["readable"]:
-            command += ["--ro-bind-try", path, path]
-        command += ["--bind", setup["workspace"], setup["workspace"]]
-        # The folders that lead to these are made by bubblewrap. They can be passed through, and not listed.
-        for folder in {str(parent) for path in own if os.path.exists(path) for parent in Path(path).parents}:
-            if not (self._is_shown(folder) or folder in sys.path or any(lies_within(folder, path) for path in own)):
-                command += ["--chmod", "0111", folder]
-        inside = {"path": sys.path, "filter": self.settings["filter"], "preload": self.settings["preload"]}
-        command += ["--remount-ro", "/", sys.executable, "-I", "-u", "-X", "utf8", "/worker.py", str(channel)]
-        scratch = os.path.join(setup["workspace"], ".tmp")
+    def execute(self, channel: int, setup: dict[str, Any]) -> None:
+        command, scratch = setup.pop("command"), os.path.join(setup["workspace"], ".tmp")
         os.environ.update(HOME=scratch, MPLCONFIGDIR=scratch, NUMBA_CACHE_DIR=scratch)
         os.set_inheritable(channel, True)
-        signal.signal(signal.SIGINT, signal.SIG_IGN)  # the whole group is interrupted, and bubblewrap must stay
-        os.execv(command[0], [*command, json.dumps(setup | inside)])
+        signal.signal(signal.SIGINT, signal.SIG_IGN)  # the whole group is interrupted, and the command must stay
+        os.execv(command[0], [*command, str(channel), json.dumps(setup | self.inherited)])
 
 
 class Landlock:
@@ -174,6 +146,9 @@ class Landlock:
         rules.allow(workspace, rules=access.all() & ~(access.EXECUTE | access.MAKE_CHAR | access.MAKE_BLOCK))
         rules.apply()
         os.close(rules._fd)
+
+
+Confinement = Union[Landlock, ConfiningCommand, None]
 
 
 class Interpreter:
@@ -237,17 +212,17 @@ class Interpreter:
             return {"traceback": traceback.format_exc()}
 
 
-def preload(modules: list[str], lasting: bool = False) -> None:
+def preload(modules: list[str], freeze: bool = False) -> None:
     gc.disable()
     for name in modules:
         with contextlib.suppress(Exception):  # a cell that needs the module gets the error itself
             importlib.import_module(name)
-    if lasting:
+    if freeze:
         gc.freeze()  # or each fork's first collection would copy every page
     gc.enable()
 
 
-def settle_in(setup: dict[str, Any], jail: Landlock | None) -> None:
+def prepare_session(setup: dict[str, Any], confinement: Landlock | None) -> None:
     """Give a fresh process its workspace, seed and limits, and confine it."""
     os.chdir(setup["workspace"])
     scratch = os.path.join(setup["workspace"], ".tmp")
@@ -263,9 +238,9 @@ def settle_in(setup: dict[str, Any], jail: Landlock | None) -> None:
         ceiling = resource.getrlimit(kind)[1]
         value = wanted if ceiling == resource.RLIM_INFINITY else min(wanted, ceiling)
         resource.setrlimit(kind, (value, value))
-    if jail:
-        jail.enter(setup["readable"], setup["workspace"])
-    elif "filter" in setup:
+    if confinement:
+        confinement.enter(setup["readable"], setup["workspace"])
+    elif setup.get("filter"):
         restrict_calls(bytes.fromhex(setup["filter"]))
     else:
         return
@@ -273,7 +248,7 @@ def settle_in(setup: dict[str, Any], jail: Landlock | None) -> None:
     shutil.copymode = shutil.copystat = lambda *_, **__: None
 
 
-def leave_the_server(channel: int, output: int) -> None:
+def detach_from_server(channel: int, output: int) -> None:
     os.setpgid(0, 0)
     signal.set_wakeup_fd(-1)
     signal.signal(signal.SIGCHLD, signal.SIG_DFL)
@@ -286,7 +261,7 @@ def leave_the_server(channel: int, output: int) -> None:
     os.closerange(channel + 1, max(map(int, os.listdir("/dev/fd"))) + 1)
 
 
-def serve_session(channel: int, jail: Landlock | Bubblewrap | None, setup: dict[str, Any] | None = None) -> None:
+def serve_session(channel: int, confinement: Confinement, setup: dict[str, Any] | None = None) -> None:
     with open(channel, "rb") as requests, open(channel, "wb", closefd=False) as replies:
 
         def reply(message: dict[str, Any]) -> None:
@@ -295,9 +270,9 @@ def serve_session(channel: int, jail: Landlock | Bubblewrap | None, setup: dict[
 
         try:
             setup = setup or {**json.loads(requests.readline()), "pid": os.getpid()}
-            if isinstance(jail, Bubblewrap):
-                return jail.become(channel, setup)
-            settle_in(setup, jail)
+            if isinstance(confinement, ConfiningCommand):
+                return confinement.execute(channel, setup)
+            prepare_session(setup, confinement)
         except Exception:
             return reply({"traceback": traceback.format_exc()})
         interpreter = Interpreter()
@@ -313,14 +288,14 @@ def serve_session(channel: int, jail: Landlock | Bubblewrap | None, setup: dict[
 
 
 def end_group(pid: int) -> None:
-    """Under bubblewrap a session is two processes."""
+    """Under a confining command, a session is more than one process."""
     with contextlib.suppress(ProcessLookupError, PermissionError, ChildProcessError):
         os.killpg(pid, signal.SIGKILL)
         while True:
             os.waitpid(-pid, 0)
 
 
-def serve_forks(settings: dict[str, Any], jail: Landlock | Bubblewrap | None, sessions: dict[int, int]) -> None:
+def serve_forks(settings: dict[str, Any], confinement: Confinement, sessions: dict[int, int]) -> None:
     """Import, fork and signal on request, and report each exit, until the runner goes away."""
     runner, (wakeup, wake) = socket.socket(fileno=settings["socket"]), os.pipe()
     os.set_blocking(wake, False)
@@ -330,7 +305,8 @@ def serve_forks(settings: dict[str, Any], jail: Landlock | Bubblewrap | None, se
     def report(session: int, code: int) -> None:
         runner.sendall(json.dumps({"session": session, "exit": code}).encode() + b"\n")
 
-    runner.sendall(b"{}\n")
+    environment = {"python": sys.executable, "prefix": sys.prefix, "path": sys.path, "roots": library_roots(settings)}
+    runner.sendall(json.dumps(environment).encode() + b"\n")
     while True:
         ready = select.select([runner.fileno(), wakeup], [], [])[0]
         if wakeup in ready:
@@ -347,22 +323,22 @@ def serve_forks(settings: dict[str, Any], jail: Landlock | Bubblewrap | None, se
             return
         request = json.loads(message)
         if "preload" in request:
-            preload(settings["preload"], lasting=True)
+            preload(settings["preload"], freeze=True)
             report(request["session"], 0)
         elif "signal" not in request:
-            sessions[request["session"]] = fork_session(runner, descriptors, jail)
+            sessions[request["session"]] = fork_session(runner, descriptors, confinement)
         elif request["session"] in sessions:  # not reaped yet, so the pid is still ours
             with contextlib.suppress(ProcessLookupError, PermissionError):
                 os.killpg(sessions[request["session"]], request["signal"])
 
 
-def fork_session(runner: socket.socket, descriptors: list[int], jail: Landlock | Bubblewrap | None) -> int:
+def fork_session(runner: socket.socket, descriptors: list[int], confinement: Confinement) -> int:
     pid = os.fork()
     if pid == 0:
         try:
             runner.close()
-            leave_the_server(*descriptors)
-            serve_session(descriptors[0], jail)
+            detach_from_server(*descriptors)
+            serve_session(descriptors[0], confinement)
         finally:
             os._exit(1)
     with contextlib.suppress(OSError):  # the fork does the same, and either may be first
@@ -373,19 +349,23 @@ def fork_session(runner: socket.socket, descriptors: list[int], jail: Landlock |
 
 
 def main() -> None:
-    if sys.argv[1:]:  # inside bubblewrap
+    if sys.argv[1:]:  # inside a confining command
         setup = json.loads(sys.argv[2])
         sys.path[:], sys.argv[1:], channel = setup["path"], [], int(sys.argv[1])
-        preload([] if setup["bare"] else setup["preload"], lasting=True)
+        preload([] if setup["bare"] else setup["preload"], freeze=True)
         serve_session(channel, None, setup)
         return
     settings = json.load(sys.stdin)
     sessions: dict[int, int] = {}
     try:
         sys.path[:] = library_folders(settings["import_paths"])
-        kind: Any = {"landlock": Landlock, "bubblewrap": Bubblewrap}.get(settings["backend"])
+        confinement: Confinement = None
+        if not settings["shares_imports"]:
+            confinement = ConfiningCommand(settings)
+        elif "landlock" in settings:
+            confinement = Landlock(settings)
         with contextlib.suppress(ConnectionError):
-            serve_forks(settings, kind and kind(settings), sessions)
+            serve_forks(settings, confinement, sessions)
     finally:
         for pid in sessions.values():
             end_group(pid)

@@ -11,8 +11,8 @@ from bbcore.endings import Ended
 from bbcore.files import shorten
 from bbcore.models.client import Ask
 from bbcore.sandbox.artifacts import FOLDER
-from bbcore.sandbox.server import ForkServer
-from bbcore.sandbox.session import JobFailed, Sandbox
+from bbcore.sandbox.local import LocalLauncher
+from bbcore.sandbox.session import JobFailed
 from bbcore.scoring.judges import judge_image
 from bbcore.suite.instance import Check
 from bbcore.values import show_briefly
@@ -53,7 +53,7 @@ class Artifacts:
         return f"{shorten(name, 120)} " + (f"was not kept: {why}" if why else "does not exist")
 
 
-async def check_artifact(check: Check, path: Path, decoder: ForkServer, judge: Ask | None) -> Verdict:
+async def check_artifact(check: Check, path: Path, decoder: LocalLauncher, judge: Ask | None) -> Verdict:
     reference = check.reference_file.path if check.reference_file else None
     if reference and not reference.is_file():
         raise Ended("missing_input", f"the reference file {reference}")
@@ -66,9 +66,9 @@ async def check_artifact(check: Check, path: Path, decoder: ForkServer, judge: A
 
 
 async def decode_in_sandbox(
-    decoder: ForkServer, job: str, path: Path, also_readable: Path | None = None, /, **arguments: object
+    decoder: LocalLauncher, job: str, path: Path, also_readable: Path | None = None, /, **arguments: object
 ) -> Any:
-    async with Sandbox(decoder, readable=filter(None, (path, also_readable))) as sandbox:
+    async with decoder.sandbox(readable=filter(None, (path, also_readable))) as sandbox:
         try:
             return await sandbox.call(job, DECODE_SECONDS, path=str(path.resolve()), **arguments)
         except JobFailed as error:

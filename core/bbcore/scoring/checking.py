@@ -7,7 +7,7 @@ from typing import NamedTuple
 from bbcore.checks.verdict import NO_REPORT, SKIPPED, UNCHECKED, UNSTATED, CheckResult, Mark, Verdict
 from bbcore.endings import ENDINGS
 from bbcore.models.client import Ask
-from bbcore.sandbox.server import ForkServer
+from bbcore.sandbox.local import LocalLauncher
 from bbcore.scoring.artifacts import Artifacts, check_artifact
 from bbcore.scoring.judges import judge_text
 from bbcore.scoring.official_cases import check_metric
@@ -22,7 +22,7 @@ class Checker:
     report: str
     fields: Mapping[str, ParsedField]
     artifacts: Artifacts
-    decoder: ForkServer
+    decoder: LocalLauncher
     judge: Ask | None
 
     async def check(self, check: Check) -> CheckResult:

@@ -8,7 +8,7 @@ from bbcore.checks.official_rules import number
 from bbcore.checks.verdict import Verdict, judged
 from bbcore.files import shorten
 from bbcore.models.client import Ask, Message, Request
-from bbcore.sandbox.server import ForkServer
+from bbcore.sandbox.local import LocalLauncher
 from bbcore.scoring.artifacts import Artifacts, decode_in_sandbox
 from bbcore.scoring.json_replies import Unreadable, ask_for_object, ask_for_verdict
 from bbcore.scoring.judges import with_image
@@ -25,7 +25,7 @@ async def parse_with_prompt(ask: Ask, prompt: str, report: str) -> dict[str, Par
 
 
 async def check_metric(
-    check: Check, parsed: Any, artifacts: Artifacts, decoder: ForkServer, judge: Ask | None
+    check: Check, parsed: Any, artifacts: Artifacts, decoder: LocalLauncher, judge: Ask | None
 ) -> Verdict:
     """A check that needs a judge comes here only with one."""
     if check.unit == "semantic":
@@ -39,7 +39,7 @@ async def check_metric(
     return Verdict(0.0, path, "no_file") if isinstance(path, str) else await _check_file(check, path, decoder, judge)
 
 
-async def _check_file(check: Check, path: Path, decoder: ForkServer, judge: Ask | None) -> Verdict:
+async def _check_file(check: Check, path: Path, decoder: LocalLauncher, judge: Ask | None) -> Verdict:
     properties, mode = file_properties(check.options), str(check.options.get("match_mode") or "").lower()
     name = properties.get("file_name", {}).get("value")
     if name and path.name != name:

@@ -13,7 +13,6 @@ from bbcore.files import digest
 from bbcore.limits import Limits
 from bbcore.models.client import Role, Usage
 from bbcore.records import Record
-from bbcore.sandbox.backends import Backend
 
 FORMAT_VERSION = 1
 
@@ -68,7 +67,7 @@ class Manifest(Record):
     concurrency: int
     budget: float | None = None
     token_budget: int | None = None
-    sandbox: Backend
+    sandbox: str
     cluster: str | None = None
     task_folders: list[str] = []
     agent_folders: list[str] = []

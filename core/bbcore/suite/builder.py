@@ -8,9 +8,9 @@ from dataclasses import dataclass, field
 
 from bbcore.files import digest
 from bbcore.recordings.holdings import Recording
-from bbcore.sandbox.backends import Backend, usable_cores
+from bbcore.sandbox.local import LocalLauncher
+from bbcore.sandbox.machine import usable_cores
 from bbcore.sandbox.profiles import trusted_profile
-from bbcore.sandbox.server import ForkServer
 from bbcore.suite.candidates import Candidate, candidates, in_turn
 from bbcore.suite.instance import Instance
 from bbcore.suite.task import Task
@@ -57,7 +57,7 @@ class _Choice:
 
 @dataclass
 class Builder:
-    backend: Backend
+    backend: str
     on_progress: Progress | None = None
     cached: bool = True
     skipped: dict[str, Counter[str]] = field(default_factory=lambda: defaultdict(Counter))
@@ -93,8 +93,8 @@ class Builder:
             if self.on_progress:
                 self.on_progress(min(ready, total), total)
 
-        async with ForkServer(trusted_profile(), self.backend) as server:
-            workshop = Workshop(server, self.cached)
+        async with LocalLauncher(trusted_profile(), self.backend) as launcher:
+            workshop = Workshop(launcher, self.cached)
             while waiting := choice.waiting():
                 total = len(choice.wanted())
                 jobs = [asyncio.create_task(build_one(candidate, total)) for candidate in waiting]

@@ -19,7 +19,7 @@ from bbcore.recordings.holdings import Recording
 from bbcore.recordings.survey import Survey
 from bbcore.records import Record
 from bbcore.sandbox import host_limits
-from bbcore.sandbox.server import ForkServer
+from bbcore.sandbox.local import LocalLauncher
 from bbcore.sandbox.session import JobFailed, Sandbox
 from bbcore.suite.assembly import assemble
 from bbcore.suite.candidates import Candidate
@@ -35,10 +35,10 @@ class Built(Record):
 
 
 class Workshop:
-    """Without a server it only looks things up."""
+    """Without a launcher it only looks things up."""
 
-    def __init__(self, server: ForkServer | None, cached: bool = True) -> None:
-        self._server, self._cached = server, cached
+    def __init__(self, launcher: LocalLauncher | None, cached: bool = True) -> None:
+        self._launcher, self._cached = launcher, cached
         self._surveys: dict[str, Survey | None] = {}
         self._surveying: dict[str, asyncio.Lock] = defaultdict(asyncio.Lock)
         self._task_digests: dict[str, str] = {}
@@ -98,8 +98,8 @@ class Workshop:
             return Built(instance=assemble(candidate, built, sandbox.workspace / "build"))
 
     def _sandbox(self, *recordings: Recording, seed: int = 0) -> Sandbox:
-        assert self._server
-        return Sandbox(self._server, readable=[Path(file) for one in recordings for file in one.files], seed=seed)
+        assert self._launcher
+        return self._launcher.sandbox(readable=[Path(file) for one in recordings for file in one.files], seed=seed)
 
     def _survey_path(self, recording: Recording) -> Path:
         return self._folder / f"survey-{digest(_survey_key(recording), _engine())}.json"

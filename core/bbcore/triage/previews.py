@@ -9,9 +9,9 @@ from bbcore.endings import Ended
 from bbcore.errors import UsageError
 from bbcore.sandbox.artifacts import FOLDER
 from bbcore.sandbox.backends import best_backend
+from bbcore.sandbox.local import LocalLauncher
 from bbcore.sandbox.profiles import trusted_profile
-from bbcore.sandbox.server import ForkServer
-from bbcore.sandbox.session import JobFailed, Sandbox
+from bbcore.sandbox.session import JobFailed
 from bbcore.scoring.artifacts import DECODE_SECONDS, Artifacts
 from bbcore.store.folder import TryFolder
 from bbcore.store.formats import Submission
@@ -54,7 +54,7 @@ class Previewer:
     """Its fork server starts with the first preview, which takes a few seconds, and serves the later ones."""
 
     def __init__(self) -> None:
-        self._server = ForkServer(replace(trusted_profile(), preload=(_JOB, "edfio")), best_backend())
+        self._launcher = LocalLauncher(replace(trusted_profile(), preload=(_JOB, "edfio")), best_backend())
 
     async def preview(
         self, file: File, beside: list[File], channel: int = 0, start: float = 0, seconds: float = 10
@@ -65,7 +65,7 @@ class Previewer:
         others = [one for one in beside if one.role == file.role and not one.absent]
         inputs = {one.path.name: one.path for one in (*others, file)}
         try:
-            async with Sandbox(self._server, inputs=inputs) as sandbox:
+            async with self._launcher.sandbox(inputs=inputs) as sandbox:
                 arguments = {"path": f"input/{file.path.name}", "channel": channel, "start": start, "seconds": seconds}
                 found: dict[str, Any] = await sandbox.call(f"{_JOB}:preview", DECODE_SECONDS, **arguments)
         except (JobFailed, Ended) as error:
@@ -75,4 +75,4 @@ class Previewer:
         return found
 
     async def close(self) -> None:
-        await self._server.close()
+        await self._launcher.close()

@@ -21,9 +21,9 @@ from urllib.parse import urlsplit
 from bbcore.endings import Ended
 from bbcore.errors import UsageError
 from bbcore.files import cached_digest, shorten
-from bbcore.sandbox.backends import Backend, usable_cores
 from bbcore.sandbox.cluster import node
-from bbcore.sandbox.cluster.shared import CHUNK_BYTES, LEASE_SECONDS, engine_digest, library_versions
+from bbcore.sandbox.cluster.node import CHUNK_BYTES, LEASE_SECONDS, engine_digest, library_versions
+from bbcore.sandbox.machine import usable_cores
 
 LOCAL = "local"
 _POLL_SECONDS = 0.5
@@ -54,29 +54,29 @@ class Worker:
     lost: asyncio.Future[None]
     sandboxes: set[int] = field(default_factory=set)
     """The numbers of those that the runner holds there."""
-    has: dict[str, str] = field(default_factory=dict)
-    """Where it keeps each content."""
+    paths: dict[str, str] = field(default_factory=dict)
+    """Where it keeps each input, by SHA-256."""
     fetching: dict[str, asyncio.Lock] = field(default_factory=lambda: defaultdict(asyncio.Lock))
 
 
 class Cluster:
-    """Connects when the first sandbox is wanted, and follows the workers as they come and go."""
+    """Connects when the first sandbox is wanted, and tracks the workers as they come and go."""
 
-    def __init__(self, address: str, backend: Backend) -> None:
-        self._address, self._backend = address, backend
+    def __init__(self, address: str, backend: str) -> None:
+        self._address, self.backend = address, backend
         self._name = uuid.uuid4().hex
         self._client: Any = None
         self._local: Any = None
-        self._following: asyncio.Task[None] | None = None
+        self._polling: asyncio.Task[None] | None = None
         self._workers: dict[str, Worker] = {}
         self._joining: dict[str, asyncio.Task[None]] = {}
-        self._unfit: dict[str, str] = {}
-        self._trouble = ""
+        self._rejected: dict[str, str] = {}
+        self._connection_error = ""
         self._newest = 0
         """The number of the latest sandbox."""
 
     async def close(self) -> None:
-        for task in (tasks := [*filter(None, [self._following]), *self._joining.values()]):
+        for task in (tasks := [*filter(None, [self._polling]), *self._joining.values()]):
             task.cancel()
         await asyncio.gather(*tasks, return_exceptions=True)
         await self._ask_all(lambda worker: self.ask(worker, "leave"))
@@ -89,14 +89,14 @@ class Cluster:
 
         While there is none, `waiting` is told why.
         """
-        self._following = self._following or asyncio.create_task(self._follow())
+        self._polling = self._polling or asyncio.create_task(self._poll())
         # At the start, those that are joining are worth a moment's wait, or the first would get all the work.
-        patience = time.monotonic() + (0 if self._workers else _ANSWER_SECONDS)
-        while not self._workers or (self._joining and time.monotonic() < patience):
-            if self._unfit and not self._joining:
-                address, why = next(iter(self._unfit.items()))
+        deadline = time.monotonic() + (0 if self._workers else _ANSWER_SECONDS)
+        while not self._workers or (self._joining and time.monotonic() < deadline):
+            if self._rejected and not self._joining:
+                address, why = next(iter(self._rejected.items()))
                 raise Ended("sandbox_fault", f"no worker can serve this run. On {address}, {why}")
-            waiting(f"waiting for a worker{self._trouble}")
+            waiting(f"waiting for a worker{self._connection_error}")
             await asyncio.sleep(_POLL_SECONDS / 5)
         worker = min(self._workers.values(), key=lambda one: (len(one.sandboxes) + 1) / one.cores)
         self._newest += 1
@@ -104,7 +104,7 @@ class Cluster:
         return worker, self._newest
 
     async def ask(self, worker: Worker, operation: str, **arguments: object) -> Any:
-        """Call a method of this run's `node.Tenant` there."""
+        """Call a method of this run's `node.RunnerState` there."""
         if worker.lost.done():
             raise Ended("worker_lost", worker.address)
         request = self._client.run(node.serve, self._name, operation, arguments, workers=[worker.address])
@@ -129,9 +129,11 @@ class Cluster:
         sha256 = await asyncio.to_thread(cached_digest, path)
         which = {"path": str(path), "sha256": sha256}
         async with worker.fetching[sha256]:
-            if sha256 not in worker.has:
-                worker.has[sha256] = await self.ask(worker, "find", **which) or await self._upload(worker, path, which)
-        return worker.has[sha256]
+            if sha256 not in worker.paths:
+                worker.paths[sha256] = await self.ask(worker, "find", **which) or await self._upload(
+                    worker, path, which
+                )
+        return worker.paths[sha256]
 
     async def _upload(self, worker: Worker, path: Path, which: dict[str, str]) -> str:
         with path.open("rb") as file:
@@ -141,17 +143,17 @@ class Cluster:
                 if place := await self.ask(worker, "receive", **which, **part):
                     return str(place)
 
-    async def _follow(self) -> None:
+    async def _poll(self) -> None:
         renewed = time.monotonic()
         while True:
             try:
                 if self._client is None or self._client.status == "closed":
                     await self._connect()
-                self._take_stock(await asyncio.wait_for(self._client.nthreads(), _ANSWER_SECONDS))
-                self._trouble = ""
+                self._update_workers(await asyncio.wait_for(self._client.nthreads(), _ANSWER_SECONDS))
+                self._connection_error = ""
             except Exception as error:
-                self._trouble = f" ({shorten(str(error) or type(error).__name__, 120)})"
-                self._take_stock({})
+                self._connection_error = f" ({shorten(str(error) or type(error).__name__, 120)})"
+                self._update_workers({})
             if time.monotonic() - renewed > LEASE_SECONDS / 6:
                 renewed = time.monotonic()
                 await self._ask_all(self._renew)
@@ -175,28 +177,28 @@ class Cluster:
             )
         self._client = await distributed.Client(self._local or self._address, asynchronous=True, set_as_default=False)
 
-    def _take_stock(self, cores: dict[str, int]) -> None:
+    def _update_workers(self, cores: dict[str, int]) -> None:
         for worker in [worker for worker in self._workers.values() if worker.address not in cores]:
             self._drop(worker)
-        self._unfit = {address: why for address, why in self._unfit.items() if address in cores}
-        for address in cores.keys() - self._workers.keys() - self._unfit.keys() - self._joining.keys():
+        self._rejected = {address: why for address, why in self._rejected.items() if address in cores}
+        for address in cores.keys() - self._workers.keys() - self._rejected.keys() - self._joining.keys():
             worker = Worker(address, cores[address], asyncio.get_running_loop().create_future())
             self._joining[address] = asyncio.create_task(self._join(worker))
 
     async def _join(self, worker: Worker) -> None:
         try:
             asking = self.ask(
-                worker, "join", backend=self._backend, engine=engine_digest(), libraries=library_versions()
+                worker, "join", backend=self.backend, engine=engine_digest(), libraries=library_versions()
             )
             if why := await asyncio.wait_for(asking, _ANSWER_SECONDS):
-                self._unfit[worker.address] = why
+                self._rejected[worker.address] = why
             else:
                 await asyncio.wait_for(self._renew(worker), _ANSWER_SECONDS)
                 self._workers[worker.address] = worker
         except (Ended, TimeoutError):
             pass  # if the scheduler still lists it, it is asked again
         except Exception as error:
-            self._unfit[worker.address] = f"bbtui cannot be loaded ({shorten(str(error), 120)})"
+            self._rejected[worker.address] = f"bbtui cannot be loaded ({shorten(str(error), 120)})"
         finally:
             del self._joining[worker.address]
 

@@ -1,4 +1,4 @@
-"""A sandbox on a cluster's worker, as the runner holds it."""
+"""Sandboxes on a cluster's workers, as the runner holds them."""
 
 import contextlib
 from collections.abc import Callable, Mapping, Sequence
@@ -10,30 +10,60 @@ from bbcore.endings import Ended
 from bbcore.limits import Limits
 from bbcore.sandbox.artifacts import FOLDER
 from bbcore.sandbox.cluster.link import Cluster
-from bbcore.sandbox.cluster.shared import CHUNK_BYTES
-from bbcore.sandbox.session import CellResult, JobFailed
+from bbcore.sandbox.cluster.node import CHUNK_BYTES
+from bbcore.sandbox.profiles import ProfileName
+from bbcore.sandbox.session import CellResult, JobFailed, Launcher, Sandbox
+
+
+class RemoteLauncher(Launcher):
+    """Each worker has a local launcher for the profile, which it makes from these arguments."""
+
+    def __init__(self, cluster: Cluster, profile: ProfileName, private: Sequence[Path], python: str | None) -> None:
+        self._cluster = cluster
+        self._arguments = {
+            "profile": profile,
+            "backend": cluster.backend,
+            "private": list(map(str, private)),
+            "python": python,
+        }
+
+    def sandbox(
+        self,
+        *,
+        inputs: Mapping[str, Path] | None = None,
+        limits: Limits | None = None,
+        seed: int = 0,
+        waiting: Callable[[str], None] | None = None,
+    ) -> "RemoteSandbox":
+        return RemoteSandbox(
+            self._cluster, self._arguments, inputs or {}, limits or Limits(), seed, waiting or (lambda _: None)
+        )
+
+    async def preload(self) -> None:
+        """A worker imports the libraries for its first sandbox."""
+
+    async def close(self) -> None:
+        """The workers close their launchers when the cluster is closed."""
 
 
 @dataclass
-class RemoteSandbox:
-    """Has the methods of `Sandbox` that a try uses. It stays on one worker, and ends the try if that is lost."""
+class RemoteSandbox(Sandbox):
+    """It stays on one worker, and ends the try if that is lost."""
 
     cluster: Cluster
-    server: dict[str, Any]
-    """The arguments of `node._fork_server`."""
+    launcher: Mapping[str, object]
     inputs: Mapping[str, Path]
     limits: Limits
     seed: int
     waiting: Callable[[str], None]
-    seconds: float = 0
-    is_running: bool = False
+    _is_running: bool = False
 
     async def __aenter__(self) -> Self:
         self._worker, self._number = await self.cluster.place(self.waiting)
         try:
             inputs = {name: await self.cluster.provide(self._worker, path) for name, path in self.inputs.items()}
             limits = self.limits.model_dump_json()
-            made = await self._ask("open", server=self.server, inputs=inputs, limits=limits, seed=self.seed)
+            made = await self._ask("open", launcher=self.launcher, inputs=inputs, limits=limits, seed=self.seed)
         except BaseException:
             await self.__aexit__()
             raise
@@ -45,12 +75,16 @@ class RemoteSandbox:
         with contextlib.suppress(Ended):  # a worker that comes back ends it when its lease is renewed
             await self._ask("close")
 
-    def turn(self) -> contextlib.AbstractAsyncContextManager[None]:
+    @property
+    def is_running(self) -> bool:
+        return self._is_running
+
+    def reserve_core(self) -> contextlib.AbstractAsyncContextManager[None]:
         """The worker has the queue for its own cores."""
         return contextlib.nullcontext()
 
-    async def prove(self) -> None:
-        await self._ask("prove")
+    async def verify(self) -> None:
+        await self._ask("verify")
 
     async def preload(self, modules: Sequence[str]) -> None:
         if modules:
@@ -73,10 +107,11 @@ class RemoteSandbox:
         return False
 
     async def halt(self) -> None:
-        """`copy_artifacts` ends the process."""
+        await self._ask("halt")
+        self._is_running = False
 
     async def copy_artifacts(self, target: Path) -> dict[str, str]:
-        sizes, left_behind = await self._ask("gather")
+        sizes, left_behind = await self._ask("list_artifacts")
         for artifact, size in sizes.items():
             path = (target / artifact).resolve()
             if not path.is_relative_to(target.resolve() / FOLDER) and path != target.resolve() / FOLDER:
@@ -89,7 +124,7 @@ class RemoteSandbox:
 
     async def _step(self, method: str, /, *arguments: object, **keywords: object) -> Any:
         outcome = await self._ask("step", method=method, arguments=arguments, keywords=keywords)
-        self.seconds, self.is_running = outcome["seconds"], outcome["is_running"]
+        self.seconds, self._is_running = outcome["seconds"], outcome["is_running"]
         if "failed" in outcome:
             raise JobFailed(outcome["failed"])
         return outcome["value"]

@@ -1,0 +1,47 @@
+"""What a back end provides.
+
+Every session starts as a fork of `worker.py`. It then either confines itself, or replaces itself with a command that
+runs a new worker in confinement.
+"""
+
+from abc import ABC, abstractmethod
+from collections.abc import Sequence
+from dataclasses import dataclass
+
+
+@dataclass(frozen=True)
+class Environment:
+    """A fork server's Python environment, as the server reports it."""
+
+    python: str
+    prefix: str
+    import_path: tuple[str, ...]
+    libraries: tuple[str, ...]
+    """What a session may read, except for the hidden paths."""
+    hidden: tuple[str, ...]
+
+
+class Backend(ABC):
+    confines = True
+    shares_imports = True
+    """A session stays a fork of its server, so it has the libraries that the server imported."""
+
+    @abstractmethod
+    def obstacle(self) -> str | None:
+        """Why it cannot be used on this machine, or None if it can."""
+
+    @abstractmethod
+    def worker_settings(self) -> dict[str, object]:
+        """Added to the settings of `worker.py`."""
+
+    def session_command(self, environment: Environment, workspace: str, readable: Sequence[str]) -> list[str] | None:
+        """A command that runs `worker.py` confined, if the fork is not to confine itself. Arguments are appended."""
+        return None
+
+    def session_pid(self, fork_pid: int) -> int:
+        """The process that runs the cells."""
+        return fork_pid
+
+    def exit_code(self, fork_code: int) -> int:
+        """That process's exit code, which is negative for a signal."""
+        return fork_code
