@@ -106,6 +106,7 @@ class LocalSandbox(Sandbox):
         backend, readable = self._server.backend, [str(path) for path in (self._root / "input", *self._readable)]
         setup = {
             "command": backend.session_command(self._server.environment, str(self.workspace), readable),
+            "filter": backend.syscall_filter().hex(),
             "workspace": str(self.workspace),
             "readable": readable,
             "seed": self._seed,

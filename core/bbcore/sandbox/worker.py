@@ -98,7 +98,7 @@ class ConfiningCommand:
     def __init__(self, settings: dict[str, Any]) -> None:
         if sys.platform == "linux":
             LIBC.prctl(PR_SET_CHILD_SUBREAPER, 1, 0, 0, 0)  # so that the process inside can be waited for
-        self.inherited = {"path": sys.path, "filter": settings.get("filter"), "preload": settings["preload"]}
+        self.inherited = {"path": sys.path, "preload": settings["preload"]}
 
     def execute(self, channel: int, setup: dict[str, Any]) -> None:
         command, scratch = setup.pop("command"), os.path.join(setup["workspace"], ".tmp")
@@ -108,22 +108,15 @@ class ConfiningCommand:
         os.execv(command[0], [*command, str(channel), json.dumps(setup | self.inherited)])
 
 
-class Landlock:
-    """Prepared once in the server, and entered by each fork."""
+class PlainFork:
+    """What a session needs on Linux if it stays a fork of the server. It confines nothing."""
 
     def __init__(self, settings: dict[str, Any]) -> None:
-        # It comes from the runner's environment, which need not be this one.
-        spec: Any = importlib.util.spec_from_file_location("landlock", settings["landlock"])
-        self.landlock = sys.modules["landlock"] = importlib.util.module_from_spec(spec)
-        spec.loader.exec_module(self.landlock)
-        self.filter = bytes.fromhex(settings["filter"])
         self.server_pid = os.getpid()
         # Numba fixes a function's cache folder at import, in the server. Through a descriptor, which each fork points
         # at its own folder, that one path is writable in all of them and shared by none.
         self.cache = os.open(settings["scratch"], os.O_PATH)
         os.environ["NUMBA_CACHE_DIR"] = f"/proc/self/fd/{self.cache}"
-        roots = library_roots(settings)
-        self.readable = sorted({part for root in roots for part in readable_parts(root, settings["hidden"])})
 
     def enter(self, readable: list[str], workspace: str) -> None:
         if LIBC.prctl(PR_SET_PDEATHSIG, int(signal.SIGKILL), 0, 0, 0) or os.getppid() != self.server_pid:
@@ -131,8 +124,23 @@ class Landlock:
         if (own := os.open(tempfile.gettempdir(), os.O_PATH)) != self.cache:
             os.dup2(own, self.cache)
             os.close(own)
+
+
+class Landlock(PlainFork):
+    """Prepared once in the server, and entered by each fork."""
+
+    def __init__(self, settings: dict[str, Any]) -> None:
+        super().__init__(settings)
+        # It comes from the runner's environment, which need not be this one.
+        spec: Any = importlib.util.spec_from_file_location("landlock", settings["landlock"])
+        self.landlock = sys.modules["landlock"] = importlib.util.module_from_spec(spec)
+        spec.loader.exec_module(self.landlock)
+        roots = library_roots(settings)
+        self.readable = sorted({part for root in roots for part in readable_parts(root, settings["hidden"])})
+
+    def enter(self, readable: list[str], workspace: str) -> None:
+        super().enter(readable, workspace)
         self._restrict_files(readable, workspace)
-        restrict_calls(self.filter)
 
     def _restrict_files(self, readable: list[str], workspace: str) -> None:
         access = self.landlock.FSAccess
@@ -148,7 +156,7 @@ class Landlock:
         os.close(rules._fd)
 
 
-Confinement = Union[Landlock, ConfiningCommand, None]
+Confinement = Union[PlainFork, ConfiningCommand, None]
 
 
 class Interpreter:
@@ -222,7 +230,7 @@ def preload(modules: list[str], freeze: bool = False) -> None:
     gc.enable()
 
 
-def prepare_session(setup: dict[str, Any], confinement: Landlock | None) -> None:
+def prepare_session(setup: dict[str, Any], confinement: PlainFork | None) -> None:
     """Give a fresh process its workspace, seed and limits, and confine it."""
     os.chdir(setup["workspace"])
     scratch = os.path.join(setup["workspace"], ".tmp")
@@ -240,12 +248,10 @@ def prepare_session(setup: dict[str, Any], confinement: Landlock | None) -> None
         resource.setrlimit(kind, (value, value))
     if confinement:
         confinement.enter(setup["readable"], setup["workspace"])
-    elif setup.get("filter"):
+    if setup["filter"]:
         restrict_calls(bytes.fromhex(setup["filter"]))
-    else:
-        return
-    # chmod is refused, and shutil.copy should not fail a model for that.
-    shutil.copymode = shutil.copystat = lambda *_, **__: None
+        # chmod is refused, and shutil.copy should not fail a model for that.
+        shutil.copymode = shutil.copystat = lambda *_, **__: None
 
 
 def detach_from_server(channel: int, output: int) -> None:
@@ -364,6 +370,8 @@ def main() -> None:
             confinement = ConfiningCommand(settings)
         elif "landlock" in settings:
             confinement = Landlock(settings)
+        elif sys.platform == "linux":
+            confinement = PlainFork(settings)
         with contextlib.suppress(ConnectionError):
             serve_forks(settings, confinement, sessions)
     finally:

@@ -30,9 +30,13 @@ class Backend(ABC):
     def obstacle(self) -> str | None:
         """Why it cannot be used on this machine, or None if it can."""
 
-    @abstractmethod
     def worker_settings(self) -> dict[str, object]:
-        """Added to the settings of `worker.py`."""
+        """Added to the fork server's settings."""
+        return {}
+
+    def syscall_filter(self) -> bytes:
+        """The seccomp program that a session loads last, if any."""
+        return b""
 
     def session_command(self, environment: Environment, workspace: str, readable: Sequence[str]) -> list[str] | None:
         """A command that runs `worker.py` confined, if the fork is not to confine itself. Arguments are appended."""

@@ -31,8 +31,8 @@ class Bubblewrap(Backend):
             return f"bubblewrap, which needs user namespaces, failed ({shorten(tried.stderr, 120)})"
         return None
 
-    def worker_settings(self) -> dict[str, object]:
-        return {"filter": compiled_filter().hex()}
+    def syscall_filter(self) -> bytes:
+        return compiled_filter()
 
     def session_command(self, environment: Environment, workspace: str, readable: Sequence[str]) -> list[str]:
         libraries, own = _library_mounts(environment), [*readable, workspace]

@@ -21,4 +21,7 @@ class Landlock(Backend):
         return None
 
     def worker_settings(self) -> dict[str, object]:
-        return {"filter": compiled_filter().hex(), "landlock": importlib.import_module("landlock").__file__}
+        return {"landlock": importlib.import_module("landlock").__file__}
+
+    def syscall_filter(self) -> bytes:
+        return compiled_filter()

@@ -8,6 +8,3 @@ class Unconfined(Backend):
 
     def obstacle(self) -> str | None:
         return None
-
-    def worker_settings(self) -> dict[str, object]:
-        return {}
