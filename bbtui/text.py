@@ -6,9 +6,10 @@ from typing import Any
 
 from rich.text import Text
 
-from bbcore.models.baselines import is_baseline
+from bbcore.models.baseline_names import is_baseline
 from bbcore.models.client import Role, Usage, total
-from bbcore.store.formats import Arm, TryRecord
+from bbcore.store.arms import Arm
+from bbcore.store.formats import TryRecord
 from bbcore.store.notes import Entry
 from bbcore.wording import NOTHING as NOTHING
 from bbcore.wording import clean as clean

@@ -20,8 +20,9 @@ from bbcore.limits import Limits
 from bbcore.models.client import Usage
 from bbcore.runner.job import Job
 from bbcore.scoring.checking import result_of, totals, unscored_checks
+from bbcore.store.arms import Arm
 from bbcore.store.folder import RunFolder, create_run
-from bbcore.store.formats import Arm, Manifest, State, Submission, TryResult
+from bbcore.store.formats import Manifest, State, Submission, TryResult
 from bbcore.suite.brief import Brief, Field
 from bbcore.suite.instance import AnswerKey, Check, Instance
 from bbcore.suite.vocabulary import DIFFICULTY_WEIGHTS, SUBSETS, Difficulty
@@ -85,7 +86,7 @@ def _manifest(arms: list[Arm], instances: Sequence[Instance]) -> Manifest:
         models={},
         parser="made-up/parser",
         judge="made-up/judge",
-        limits=Limits(),
+        limits=Limits().model_dump(),
         concurrency=8,
         sandbox="landlock",
         versions={},

@@ -5,8 +5,10 @@ import json
 from bbcore.endings import ENDINGS
 from bbcore.limits import Limits
 from bbcore.models.client import Usage
+from bbcore.store.arms import Arm, attempt_id
 from bbcore.store.folder import RunFolder, new_run_folder
-from bbcore.store.formats import Arm, Manifest, State, TryRecord, attempt_id
+from bbcore.store.formats import Manifest, State, TryRecord
+from bbcore.store.settings import stored
 
 SLEEP, CORE = "sleep_assessment", "foundational_analysis"
 
@@ -50,7 +52,7 @@ def given_run(name, records, *, status="finished", **settled):
         "instances_by_subset": {subset: len(instances) for subset, instances in subsets.items()},
         "parser": "rules",
         "judge": None,
-        "limits": Limits(),
+        "limits": stored(Limits()),
     }
     fixed = {"created": 0, "spec": {}, "seed": 0, "models": {}, "concurrency": 1, "sandbox": "none", "versions": {}}
     with new_run_folder(name, Manifest(**fixed | defaults | settled)) as folder:

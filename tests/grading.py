@@ -10,7 +10,7 @@ from bbcore.scoring.checking import Checker
 from bbcore.scoring.parser import parse_with_model
 from bbcore.suite.brief import Field
 from bbcore.suite.instance import AnswerKey, Instance
-from bbcore.tracing import Trail
+from bbcore.transcript.provenance import Trail
 
 
 class Replies:

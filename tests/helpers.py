@@ -63,7 +63,7 @@ def finish(run):
 
 
 def transcript(run, attempt):
-    return RunFolder(run.path).try_folder(attempt["id"], attempt["try"]).transcript()
+    return [event.as_json() for event in RunFolder(run.path).try_folder(attempt["id"], attempt["try"]).transcript()]
 
 
 def check(unit, mode, reference, **options):

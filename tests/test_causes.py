@@ -12,7 +12,8 @@ from bbcore.scoring.causes import find_cause
 from bbcore.scoring.checking import Checker, result_of
 from bbcore.scoring.parser import ParsedField
 from bbcore.suite.instance import AnswerKey, Check, Trap
-from bbcore.tracing import Trail, place_in_report
+from bbcore.transcript.events import read_event
+from bbcore.transcript.provenance import Trail, place_in_report
 from bbtui.widgets.check_views import check_view
 from helpers import check
 
@@ -36,7 +37,7 @@ CROWD = " ".join(f"{11 + number * 0.0731:.2f}" for number in range(250))
 
 
 def printed(*outputs):
-    return [event for text in outputs for event in ({"kind": "cell", "text": ""}, {"kind": "output", "text": text})]
+    return [{"kind": kind, "text": said} for text in outputs for kind, said in (("cell", ""), ("output", text))]
 
 
 async def cause_of(folder, stated, output, report="The report."):
@@ -45,7 +46,7 @@ async def cause_of(folder, stated, output, report="The report."):
     fields = {rule.field: field for rule, field in zip(rules, given, strict=True)}
     checker = Checker(report, fields, Artifacts(folder, {}), None, None)
     results = [await checker.check(rule) for rule in rules]
-    trail = Trail(report, lambda: printed("Loading", output))
+    trail = Trail(report, lambda: list(map(read_event, printed("Loading", output))))
     return find_cause(AnswerKey(checks=rules, traps=[TRAP]), results, trail)
 
 
@@ -118,7 +119,7 @@ def test_values_are_traced_in_the_try_that_wrote_the_report():
     brief, report = {"kind": "brief"}, {"kind": "report"}
     tool = [{"kind": "tool", "name": "band_power"}, {"kind": "tool_result", "text": '{"n": 3, "power": 20.3712}'}]
     events = [brief, *printed("20.37"), brief, *printed("3 files", "bad channels: 3"), *tool, report, brief]
-    trail = Trail("", lambda: events)
+    trail = Trail("", lambda: list(map(read_event, events)))
     assert (trail.first_printed(20.4).source, trail.first_printed(20.4).event) == ("band_power", 9)
     assert trail.first_printed(3, "bad_count").source == "cell 2"
     assert trail.first_printed(99) is None
@@ -147,7 +148,7 @@ def test_no_odd_value_breaks_a_cause_or_the_drawing_of_a_check(tmp_path):
         rule, value = rng.choice(rules), rng.choice([rng.choice(odd), rng.choices(odd, k=rng.randrange(4))])
         result = result_of(rule, rule.compare(value), ParsedField(value=value))
         output = f"{rule.id}: {rng.choices(odd, k=3)}"
-        trail = Trail(output, partial(printed, output))
+        trail = Trail(output, partial(list, map(read_event, printed(output))))
         found = find_cause(AnswerKey(checks=[rule], traps=[TRAP]), [result], trail)
         assert (found is None) == (result.score == 1)
         trail.first_printed(value, rule.id), place_in_report(output, None, value)

@@ -143,5 +143,5 @@ def test_brainagent_is_stepped_and_exported_from_the_command_line(server, tmp_pa
 
     command("script", name, "-o", tmp_path / "tools.py")
     printed = run_python(tmp_path / "tools.py", cwd="/").splitlines()
-    loaded = next(event["text"] for event in session.events() if event["kind"] == "tool_result")
+    loaded = next(event.text for event in session.events() if event.kind == "tool_result")
     assert printed == [str(json.loads(loaded)), "'Traces'"]

@@ -16,6 +16,7 @@ from bbcore.debugger.hints import HINT, Hints
 from bbcore.debugger.replay import Replay
 from bbcore.models.client import Reply, Request
 from bbcore.store.folder import run_names
+from bbcore.transcript.events import Cell, Output, read_event
 
 RELEASED = Path(__file__).parent / "released/format-1"
 
@@ -57,6 +58,7 @@ def test_a_replay_holds_only_the_replies_that_reached_the_paradigm():
         {"kind": "output", "text": "41"},
         *exchange("No.", finish_reason="content_filter"),
     ]
+    events = list(map(read_event, events))
     whole, forked = Replay(events), Replay(events, until=2)
     assert [turn.reply.text for turn in whole.turns] == ["one", "two"]
     assert [turn.reply.text for turn in forked.turns] == ["one"]
@@ -80,7 +82,7 @@ def test_a_replay_holds_only_the_replies_that_reached_the_paradigm():
     ],
 )
 def test_an_exported_cell_does_what_it_did_in_the_sandbox(code, status, printed):
-    (cell,) = cells_of([{"kind": "cell", "text": code}, {"kind": "output", "status": status}], echo=True)
+    (cell,) = cells_of([Cell(text=code), Output(status=status)], echo=True)
     with contextlib.redirect_stdout(io.StringIO()) as output:
         exec(f"{HELPERS}\n{cell.code}\nprint(end='.')", {})
     assert output.getvalue() == printed + "."

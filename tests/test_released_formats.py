@@ -45,7 +45,7 @@ def test_a_run_of_format_1_opens_whole():
     )
     assert [check["reference"] for check in attempt["checks"]] == [check.reference for check in instance.key.checks]
     assert kept.submission().report.startswith("Findings")
-    assert [kept.transcript()[end]["kind"] for end in (0, -1)] == ["brief", "end"]
+    assert [kept.transcript()[end].kind for end in (0, -1)] == ["brief", "end"]
 
 
 def test_a_card_of_format_1_opens(tmp_path, monkeypatch):

@@ -3,17 +3,18 @@
 import json
 
 from bbcore.checks.verdict import Verdict, judged
-from bbcore.limits import Limits
 from bbcore.models.client import Usage
 from bbcore.runner.job import Job
 from bbcore.scoring.causes import find_cause
 from bbcore.scoring.checking import result_of, totals, unscored_checks
 from bbcore.scoring.parser import ParsedField
+from bbcore.store.arms import Arm
 from bbcore.store.folder import create_run
-from bbcore.store.formats import Arm, Manifest, State, Submission, TryResult
+from bbcore.store.formats import Manifest, State, Submission, TryResult
 from bbcore.suite.brief import Brief
 from bbcore.suite.instance import AnswerKey, Check, Instance, Trap
-from bbcore.tracing import Trail
+from bbcore.transcript.events import read_event
+from bbcore.transcript.provenance import Trail
 from bbcore.values import show
 
 HOSTILE = "[/bold] [link=x \x1b[2J\x1b]0;title\x07 脑电"
@@ -73,7 +74,7 @@ def write_run(name="small"):
         versions={},
         parser="lab/parser",
         judge="lab/judge",
-        limits=Limits(),
+        limits={},
         concurrency=2,
         sandbox="none",
         instances_by_subset={"foundational_analysis": 2, "sleep_assessment": 2},
@@ -103,7 +104,11 @@ def add_try(folder, job, answer, output="beta 31.2\nalpha power 20.3712"):
         events += [{"kind": "report", "text": report}]
         kept.save(Submission(report=report), durable=False)
         checks = [_checked(check, answer, passages, report) for check in key.checks]
-        cause, detail = find_cause(key, checks, Trail(report, lambda: events)) or (None, "")
+        cause, detail, _ = find_cause(key, checks, Trail(report, lambda: list(map(read_event, events)))) or (
+            None,
+            "",
+            None,
+        )
         ending, facts = "reported", {"cause": cause, "detail": detail, **totals(checks)._asdict()}
     usage = {"target": Usage(1000 * len(job.instance.task), 100, cost=0.01)}
     marks = [check.mark for check in checks]

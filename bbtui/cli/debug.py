@@ -9,6 +9,7 @@ import typer
 from bbcore import debugger, userfiles
 from bbcore.errors import UsageError, require_known
 from bbcore.runner.spec import RunSpec
+from bbcore.transcript.events import Asked, Cell, Finished, Output, Replied, Started, ToolCalled, TypedPython
 from bbtui import debug_text, text
 from bbtui.cli import console
 from bbtui.cli.flags import ApiBase, ApiKeyEnv, validate_flags
@@ -119,11 +120,12 @@ def step(
     stop = session.wait()
     shown, events = session.show(), session.events()[seen:]
     if as_json:
-        print_json(shown | {"events": events})
+        print_json(shown | {"events": [event.as_json() for event in events]})
     else:
         for event in events:
-            if event["kind"] not in ("brief", "request", "reply", "cell", "tool", "python", "end"):
-                print(text.clean(f"── {event['kind']}\n{event['text'] or event.get('error', '')}").rstrip())
+            if not isinstance(event, Started | Asked | Replied | Cell | ToolCalled | TypedPython | Finished):
+                error = event.error if isinstance(event, Output) else ""
+                print(text.clean(f"── {event.kind}\n{event.text or error}").rstrip())
         if stop:
             print(text.clean(f"── {debug_text.where(stop)}\n{stop.text}").rstrip())
         elif shown["result"]:

@@ -13,8 +13,9 @@ import typer
 from bbcore.api import Run
 from bbcore.errors import UsageError
 from bbcore.runner import control
+from bbcore.store.feed import Feed
 from bbcore.store.folder import RunFolder
-from bbcore.store.lines import LineReader
+from bbcore.transcript.events import Waited
 from bbtui import text
 from bbtui.cli.output import EXIT_LEFT_OVER, EXIT_STOPPED, progress_bar, say
 from bbtui.cli.report import print_report
@@ -56,7 +57,7 @@ def follow(folder: RunFolder, detach: bool, since: float = math.inf) -> None:
 
 
 def _print_until_the_end(folder: RunFolder, presses: list[int]) -> None:
-    journal, feed = folder.journal(), LineReader(folder.events_path, last_bytes=0)
+    journal, feed = folder.journal(), Feed(folder.events_path, from_now=True)
     planned, live, answered = folder.manifest.planned, True, 0
     say(f"Run {folder.name}: {text.count(planned, 'attempt')}, {len(journal.attempts):,} ended.")
     with progress_bar(folder.name) as show_progress:
@@ -66,9 +67,9 @@ def _print_until_the_end(folder: RunFolder, presses: list[int]) -> None:
                 _stop(folder, now=answered > 0)
                 answered += 1
             live = folder.is_live() and not _waits_for_the_user(folder)
-            for event in feed.new_objects():
-                if event["kind"] == "wait":
-                    say(f"{event['instance']}  {event['model']}  {event['text']}")
+            for event in feed.new_events():
+                if event.type is Waited:
+                    say(f"{event.instance}  {event.model}  {event.text}")
             for record in (one for one in journal.refresh() if one.ending != "pending"):
                 why = record.detail if record.outcome != "scored" else record.cause or ""
                 effort = f"off→{record.effort_sent}" if record.effort_sent else record.effort

@@ -2,7 +2,6 @@
 
 from collections.abc import Iterator
 from functools import cached_property
-from typing import Any
 
 from rich.filesize import decimal
 from rich.text import Text
@@ -11,7 +10,8 @@ from bbcore.checks.verdict import CheckResult
 from bbcore.models.client import total
 from bbcore.store.lines import size_of
 from bbcore.suite.instance import Instance
-from bbcore.tracing import Trail, place_in_report
+from bbcore.transcript.events import Event, Started
+from bbcore.transcript.provenance import Trail, place_in_report
 from bbcore.triage.facts import cause_of
 from bbcore.triage.previews import File, artifact_of, files_of
 from bbtui import text
@@ -39,7 +39,7 @@ class ShownTry:
         return size_of(self.folder.transcript_path), size_of(self.folder.result_path), ended and ended.record.scoring
 
     @cached_property
-    def events(self) -> list[dict[str, Any]]:
+    def events(self) -> list[Event]:
         return self.view.folder.transcripts(self.attempt, self.number)
 
     @cached_property
@@ -117,10 +117,10 @@ class ShownTry:
         return self._transcripts[width] or {0: Text("Nothing has happened yet.", "dim")}
 
     def brief_blocks(self) -> list[Text]:
-        brief = next((event for event in reversed(self.events) if event["kind"] == "brief"), None)
+        brief = next((event for event in reversed(self.events) if isinstance(event, Started)), None)
         parts = {
-            "Instruction": capped(brief["text"], _REPORT_CHARS) if brief else "not on record",
-            "Input files": "\n".join(brief["inputs"] if brief else ()) or "none",
+            "Instruction": capped(brief.text, _REPORT_CHARS) if brief else "not on record",
+            "Input files": "\n".join(brief.inputs if brief else ()) or "none",
             "The attempt's id": self.attempt,
             "This try's folder, with its artifacts": self.folder.path,
         }

@@ -25,7 +25,7 @@ def _kind_cells(kind: Group) -> tuple[object, ...]:
 
 def _error_cells(attempt: Attempt) -> tuple[object, ...]:
     record = attempt.record
-    return record.task, record.model, record.detail.partition(": ")[2] or record.detail
+    return record.task, record.model, record.fault_words or record.detail
 
 
 class ErrorsPane(Vertical):

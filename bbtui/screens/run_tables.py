@@ -8,7 +8,8 @@ from rich.text import Text
 
 from bbcore.analysis.marks import marked
 from bbcore.models.client import total
-from bbcore.store.formats import Activity, Arm, Manifest
+from bbcore.store.arms import Arm
+from bbcore.store.formats import Activity, Manifest
 from bbcore.suite.vocabulary import short_subset
 from bbtui import text
 from bbtui.widgets.row_table import Column, RowTable

@@ -4,11 +4,11 @@ import asyncio
 import time
 from collections import deque
 from pathlib import Path
-from typing import Any
 
 from rich.text import Text
 
 from bbcore.store.feed import Feed
+from bbcore.transcript.events import Cell, CellFailed, Event, FeedLine, Finished, Output, Plan, Reported, Waited
 from bbtui.text import clean, plain
 from bbtui.widgets.text_view import TextView, wrapped
 from bbtui.widgets.tree import is_step, step_lines
@@ -16,13 +16,13 @@ from bbtui.widgets.tree import is_step, step_lines
 _KEPT_EVENTS = 400
 _EVENTS_PER_UPDATE = 60
 _LINES_PER_EVENT = 14
-_KINDS = {
-    "cell": ("code", "cyan"),
-    "output": ("output", ""),
-    "cell_failed": ("cell failed", "red"),
-    "report": ("report", "green"),
-    "wait": ("waiting", "yellow"),
-    "end": ("ended", "bold"),
+_KINDS: dict[type[Event], tuple[str, str]] = {
+    Cell: ("code", "cyan"),
+    Output: ("output", ""),
+    CellFailed: ("cell failed", "red"),
+    Reported: ("report", "green"),
+    Waited: ("waiting", "yellow"),
+    Finished: ("ended", "bold"),
 }
 
 
@@ -71,23 +71,24 @@ class LiveLog(TextView):
         if self._following:
             self.call_after_refresh(lambda: self.go_to_row(self.max_scroll_y))
 
-    def _block(self, event: dict[str, Any]) -> Text:
-        if is_step(event):
+    def _block(self, event: FeedLine) -> Text:
+        if is_step(event.type):
             label = "steps"
-            lines = step_lines(event, self.room, _LINES_PER_EVENT if "plan" in event["kind"] or self.feed.words else 3)
+            most = _LINES_PER_EVENT if issubclass(event.type, Plan) or self.feed.words else 3
+            lines = step_lines(event.type, event.text, event.agent, self.room, most)
         else:
-            label, style = _KINDS.get(event["kind"], (event["kind"], ""))
+            label, style = _KINDS.get(event.type, (clean(event.kind), ""))
             lines = [Text.assemble(("│ ", "dim"), (line, style)) for line in self._body(event)]
-        if (event["attempt"], label) != self._last or event["kind"] == "cell":
-            clock = time.strftime("%H:%M:%S", time.localtime(event["time"]))
-            who = f"{event['instance']}{' (sim)' if event['simulated'] else ''} {event['model']}"
+        if (event.attempt, label) != self._last or event.type is Cell:
+            clock = time.strftime("%H:%M:%S", time.localtime(event.time))
+            who = f"{event.instance}{' (sim)' if event.simulated else ''} {event.model}"
             lines.insert(0, Text.assemble((f"{clock} ", "dim"), (f"{label} ", "bold"), plain(who, "dim")))
-        self._last = (event["attempt"], label)
+        self._last = (event.attempt, label)
         return Text("\n").join(lines)
 
-    def _body(self, event: dict[str, Any]) -> list[str]:
+    def _body(self, event: FeedLine) -> list[str]:
         """A search shows the lines that match, where any does."""
-        body, words = clean(event["text"]).strip("\n"), self.feed.words.casefold()
+        body, words = clean(event.text).strip("\n"), self.feed.words.casefold()
         body = "\n".join(line for line in body.split("\n") if words in line.casefold()) or body
         lines = [body[start:end] for start, end in wrapped(body, max(10, self.room - 2))]
         if len(lines) > _LINES_PER_EVENT and not (words or self.feed.attempt):

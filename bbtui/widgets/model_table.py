@@ -6,7 +6,7 @@ from typing import ClassVar
 from rich.text import Text
 from textual.binding import Binding, BindingType
 
-from bbcore.models.baselines import BASELINES
+from bbcore.models.baseline_names import BASELINES
 from bbcore.models.choices import ModelChoice
 from bbtui import text
 from bbtui.widgets.row_table import Column, RowTable

@@ -2,12 +2,13 @@
 
 import re
 from collections.abc import Iterator, Sequence
-from typing import Any
 
 from rich.syntax import Syntax
 from rich.text import Text
 
 from bbcore.sandbox.output import gap_marker
+from bbcore.transcript.events import Asked, Cell, Event, Output, Replied, Started, Traceback, Waited
+from bbcore.transcript.turns import with_turns
 from bbtui.text import clean, plain
 from bbtui.widgets.tree import is_step, step_lines
 
@@ -28,61 +29,55 @@ def section(heading: str, body: Text, style: str = "bold") -> Text:
     return Text.assemble(plain(f"── {heading}", style), "\n", body, "\n")
 
 
-def transcript_sections(events: Sequence[dict[str, Any]], width: int) -> Iterator[Text]:
+def transcript_sections(events: Sequence[Event], width: int) -> Iterator[Text]:
     return iter(transcript_blocks(events, width).values())
 
 
-def transcript_blocks(events: Sequence[dict[str, Any]], width: int) -> dict[int, Text]:
+def transcript_blocks(events: Sequence[Event], width: int) -> dict[int, Text]:
     """By each event's place. The events may be those of several tries."""
     blocks: dict[int, Text] = {}
-    tries = turn = cell = 0
-    is_tree, several_tries = any(map(is_step, events)), sum(event["kind"] == "brief" for event in events) > 1
-    for place, event in enumerate(events):
-        kind, body = event["kind"], capped(event["text"])
-        if kind == "brief" and several_tries:
-            tries, turn, cell = tries + 1, 0, 0
+    tries = cell = 0
+    is_tree = any(is_step(type(event)) for event in events)
+    several_tries = sum(isinstance(event, Started) for event in events) > 1
+    for place, (turn, event) in enumerate(with_turns(events)):
+        body = capped(event.text)
+        if isinstance(event, Started) and several_tries:
+            tries, cell = tries + 1, 0
             blocks[place] = Text(f"Try {tries}", "bold reverse")
-        elif is_step(event):
-            blocks[place] = Text("\n").join(step_lines(event, width, _STEP_LINES))
-        elif kind == "reply" and is_tree and event["role"] == "target":
+        elif is_step(type(event)):
+            blocks[place] = Text("\n").join(step_lines(type(event), event.text, event.agent, width, _STEP_LINES))
+        elif isinstance(event, Replied) and is_tree and event.is_turn:
             # The calls in it are steps of their own.
-            if thought := body.partition("<tool_call>")[0].strip():
-                lines = step_lines(event | {"kind": "thought", "text": thought}, width, _STEP_LINES)
-                blocks[place] = Text("\n").join(lines)
-        elif kind == "reply":
-            turn += event["role"] == "target"
+            if thought := "\n".join((capped(event.reasoning), body.partition("<tool_call>")[0])).strip():
+                blocks[place] = Text("\n").join(step_lines(Replied, thought, event.agent, width, _STEP_LINES))
+        elif isinstance(event, Replied):
             blocks[place] = _reply(event, body, turn)
-        elif kind == "cell":
+        elif isinstance(event, Cell):
             cell += 1
             code = Syntax("", "python", theme="ansi_dark").highlight(clean(body))
             blocks[place] = section(f"Code of cell {cell}", code, "bold cyan")
-        elif kind == "output":
-            heading = f"Output · {event['status']} · {event['seconds']:.2f} s"
-            output = plain(body or event["error"] or "(none)")
-            blocks[place] = section(heading, output, "red" if event["error"] else "bold")
-        elif kind not in ("request", "brief"):
-            style = "bold yellow" if kind in ("wait", "fault") else "bold"
-            blocks[place] = section(kind.capitalize(), plain(body), style)
+        elif isinstance(event, Output):
+            heading = f"Output · {event.status} · {event.seconds:.2f} s"
+            blocks[place] = section(heading, plain(body or event.error or "(none)"), "red" if event.error else "bold")
+        elif not isinstance(event, Asked | Started):
+            style = "bold yellow" if isinstance(event, Waited | Traceback) else "bold"
+            blocks[place] = section(event.kind.replace("_", " ").capitalize(), plain(body), style)
     return blocks
 
 
-def _reply(event: dict[str, Any], body: str, turn: int) -> Text:
-    who = f"Turn {turn}" if event["role"] == "target" else event["role"].capitalize()
-    facts = [
-        who,
-        f"{event['usage']['input']:,} tokens in, {event['usage']['output']:,} out",
-        f"{event['seconds']:.1f} s",
-    ]
-    facts = [who, "replayed"] if event.get("replayed") else facts
-    facts += ["cut off at the token limit"] if event["finish_reason"] == "length" else []
-    facts += [f"sent without {', '.join(event['left_out'])}"] if event["left_out"] else []
-    if (effort := event["sent"].get("reasoning_effort", "none")) != "none":
-        facts.append(f"reasoning could not be switched off, and was {effort}")
-    if event["role"] == "target":
-        # The code and the report get sections of their own.
-        body = body if event["finish_reason"] == "length" else _ACTION.split(body)[0]
-    if reasoning := event.get("reasoning"):
-        body = f"[Reasoning, which is neither run nor scored]\n{capped(reasoning)}\n[End of reasoning]\n{body}"
+def _reply(event: Replied, body: str, turn: int) -> Text:
+    is_cut = event.finish_reason == "length"
+    facts = [f"Turn {turn}" if event.is_turn else "Not a turn" if event.role == "target" else event.role.capitalize()]
+    spent = [f"{event.usage.input:,} tokens in, {event.usage.output:,} out", f"{event.seconds:.1f} s"]
+    facts += ["replayed"] if event.replayed else spent
+    facts += ["cut off at the token limit"] if is_cut else []
+    facts += [event.fault] if event.fault else []
+    facts += [f"sent without {', '.join(event.left_out)}"] if event.left_out else []
+    facts += [f"reasoning could not be switched off, and was {event.effort_sent}"] if event.effort_sent else []
+    if event.is_turn and not is_cut:  # the code and the report get sections of their own
+        body = _ACTION.split(body)[0]
+    if event.reasoning:
+        body = f"[Reasoning, which is neither run nor scored]\n{capped(event.reasoning)}\n[End of reasoning]\n{body}"
     return section(" · ".join(facts), plain(body), "bold magenta") if body.strip() else _heading(" · ".join(facts))
 
 

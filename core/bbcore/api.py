@@ -8,7 +8,7 @@ from typing import Any
 
 from bbcore import userfiles
 from bbcore.errors import require_known
-from bbcore.models.baselines import is_baseline
+from bbcore.models.baseline_names import is_baseline
 from bbcore.models.client import Role, Usage, total
 from bbcore.runner import control, rescoring
 from bbcore.runner.plan import plan_run

@@ -7,7 +7,8 @@ import bbcore
 from analysis_helpers import CORE, SLEEP, ended, given_run, picked
 from bbcore.analysis.scores import score_rows
 from bbcore.models.client import Usage
-from bbcore.store.formats import Arm, DebugOrigin
+from bbcore.store.arms import Arm
+from bbcore.store.formats import DebugOrigin
 
 
 def rows(analysis, records, **settled):

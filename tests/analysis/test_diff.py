@@ -8,6 +8,7 @@ import pytest
 import bbcore
 from analysis_helpers import SLEEP, ended, given_run, picked
 from bbcore.limits import Limits
+from bbcore.store.settings import stored
 
 
 def test_two_runs_are_compared_on_the_instances_that_both_scored():
@@ -15,7 +16,9 @@ def test_two_runs_are_compared_on_the_instances_that_both_scored():
     given_run("old", [ended(name, score) for name, score in before.items()], parser="p", judge="j")
     after = {"a1": 100, "a2": 40, "b1": 80, "c1": 50, "d1": None, "f1": 100, "g1": 100}
     repeated = [ended(name, 60 if name == "a1" else None, model="n", repeat=2) for name in after]
-    given_run("new", [*(ended(name, s, model="n") for name, s in after.items()), *repeated], limits=Limits(turns=5))
+    given_run(
+        "new", [*(ended(name, s, model="n") for name, s in after.items()), *repeated], limits=stored(Limits(turns=5))
+    )
     found = bbcore.diff("old", "new").data()
     keys = "a_model", "b_model", "a_score", "b_score", "difference", "verdict"
     assert picked(found["rows"], *keys)[-1] == ["m", "n", 52.5, 62.5, 10, "unclear"]

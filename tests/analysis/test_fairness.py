@@ -4,7 +4,6 @@ import pytest
 
 import bbcore
 from analysis_helpers import SLEEP, ended, given_run, picked
-from bbcore.config import ModelSettings
 
 
 def board(scores, **facts):
@@ -75,8 +74,8 @@ def test_every_format_marks_a_row_that_judged_itself_or_was_retried():
     recovered = ended("a1", 10, model="fair").model_copy(update={"number": 2})
     records = [failed, again, ended("a1", 50, model="mini"), ended("a1", None, model="fair"), recovered]
     models = {
-        "mini": ModelSettings(model="gpt-4o-mini"),
-        "openai/gpt-4o-mini": ModelSettings(model="openai/gpt-4o-mini"),
+        "mini": {"model": "gpt-4o-mini"},
+        "openai/gpt-4o-mini": {"model": "openai/gpt-4o-mini"},
     }
     given_run("run", records, models=models, judge="openai/gpt-4o-mini")
     findings = bbcore.analyse("run")

@@ -12,9 +12,10 @@ import numpy as np
 from bbcore.analysis.estimates import OVERALL, SCORES, Estimate, Sample, coded, estimate
 from bbcore.analysis.intervals import Array
 from bbcore.checks.verdict import Mark, Unit
-from bbcore.models.baselines import is_baseline
+from bbcore.models.baseline_names import is_baseline
+from bbcore.store.arms import Arm
 from bbcore.store.folder import RunFolder
-from bbcore.store.formats import Arm, Manifest, TryRecord
+from bbcore.store.formats import Manifest, TryRecord
 from bbcore.store.journal import Attempt
 from bbcore.triage.review import Review
 

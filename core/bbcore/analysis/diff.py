@@ -14,8 +14,8 @@ from bbcore.analysis.findings import Findings
 from bbcore.analysis.report import describe, distinct, narrowed_to, subset_ids, warnings_about
 from bbcore.analysis.report_tables import in_order
 from bbcore.errors import UsageError, unknown
+from bbcore.store.arms import Arm
 from bbcore.store.folder import RunFolder, find_run
-from bbcore.store.formats import Arm
 
 _DIGITS = 6
 _Paired = dict[Pair, tuple[Sample, Sample]]

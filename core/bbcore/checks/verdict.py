@@ -1,7 +1,7 @@
 """What a mode gives, and what a run stores of it. Released runs must open for ever: add keys with defaults."""
 
 import functools
-from typing import Annotated, Any, Literal, NamedTuple
+from typing import Annotated, Any, Literal, NamedTuple, get_args
 
 from pydantic import AfterValidator, GetPydanticSchema, JsonValue, model_validator
 
@@ -84,8 +84,8 @@ class CheckResult(Record):
     @model_validator(mode="before")
     @classmethod
     def _kind_from_reason(cls, stored: Any) -> Any:
-        """A result that was stored without its kind has it in its reason."""
-        if not isinstance(stored, dict) or "verdict" in stored:
+        """A result that was stored without a kind that this release knows has it in its reason."""
+        if not isinstance(stored, dict) or stored.get("verdict") in get_args(VerdictKind):
             return stored
         reason = str(stored.get("reason"))
         fixed = {one.reason: one.kind for one in (UNSTATED, NO_REPORT, SKIPPED, UNCHECKED)}

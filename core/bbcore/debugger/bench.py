@@ -7,13 +7,15 @@ from typing import Literal
 from bbcore.debugger.desk import Desk
 from bbcore.debugger.hints import Hints
 from bbcore.debugger.protocol import Order
-from bbcore.debugger.replay import RESULT_KINDS, Replay
-from bbcore.models.baselines import is_baseline
+from bbcore.debugger.replay import Replay
+from bbcore.models.baseline_names import is_baseline
 from bbcore.models.client import NoNativeTools, Reply, Request
 from bbcore.paradigms.bench import Bench, StepKind
 from bbcore.runner.recorder import Recorder
 from bbcore.sandbox.session import CellResult
+from bbcore.transcript.events import Edit, Event, Hint, Note, Replied, Result, Skip, TypedPython, UserOrder
 
+_ORDERS: dict[str, type[UserOrder]] = {"edit": Edit, "skip": Skip, "hint": Hint, "python": TypedPython}
 _TYPED = "The user typed the next cell. The model does not see it."
 
 
@@ -44,10 +46,10 @@ class SteppingBench:
             self._hints.forget(name)
         self._bench.agent = name
 
-    def note(self, kind: str, text: str, **details: object) -> None:
-        self._bench.note(kind, text, **details)
-        if kind in RESULT_KINDS:
-            self._compare(text)
+    def note(self, event: Event) -> None:
+        self._bench.note(event)
+        if isinstance(event, Result):
+            self._compare(event.text)
 
     async def run_cell(self, code: str) -> CellResult:
         result = await self._bench.run_cell(code)
@@ -79,7 +81,7 @@ class SteppingBench:
         if turn.model != self._model:  # reasoning is signed for the model that wrote it
             reply = replace(reply, thoughts={}, tool_calls=tuple(replace(c, thoughts={}) for c in reply.tool_calls))
         self._recorder.request("target", turn.model, request)
-        self._recorder.write("reply", role="target", seconds=0.0, replayed=True, **asdict(reply))
+        self._recorder.add(Replied.of(reply, "target", 0.0, replayed=True))
         self.spend(turn.seconds)
         return reply
 
@@ -91,7 +93,8 @@ class SteppingBench:
             if order.action in ("run", "go"):
                 break
             said = {"edit": _changes(text, order.text), "hint": order.text, "skip": text}.get(order.action, _TYPED)
-            self._bench.note(order.action, said, place=place, order=order.model_dump(include={"action", "text"}))
+            given = order.model_dump(include={"action", "text"})
+            self._bench.note(_ORDERS[order.action](text=said, place=place, order=given))
             if order.action == "edit":
                 text = order.text
             elif order.action == "python":
@@ -126,13 +129,13 @@ class SteppingBench:
 
     def _compare(self, result: str) -> None:
         if self._replay.differs(result):
-            self._bench.note("note", "This result differs from the recorded one.")
+            self._bench.note(Note(text="This result differs from the recorded one."))
             if self._user_typed:
                 self._leave_recording()
 
     def _leave_recording(self) -> None:
         if self._replay.turns:
-            self._bench.note("note", f"The recording no longer applies. {self._model} writes the next turn.")
+            self._bench.note(Note(text=f"The recording no longer applies. {self._model} writes the next turn."))
         self._replay, self._was_replayed = Replay([]), False
 
 

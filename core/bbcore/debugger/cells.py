@@ -7,8 +7,9 @@ import warnings
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 
-from bbcore.debugger.recorded import Event, is_turn
 from bbcore.paradigms.brainagent.actions import SPECIALISTS
+from bbcore.transcript import events
+from bbcore.transcript.turns import with_turns
 from bbcore.wording import clean
 
 HELPERS = '''\
@@ -37,22 +38,21 @@ def commented(text: str) -> str:
     return "\n".join(f"# {line}".rstrip() for line in clean(text).splitlines())
 
 
-def cells_of(events: Sequence[Event], *, echo: bool) -> Iterator[Cell]:
+def cells_of(transcript: Sequence[events.Event], *, echo: bool) -> Iterator[Cell]:
     """With `echo`, a cell prints the value of its last line, as a notebook does by itself."""
-    turn, typed = 0, False
-    step: Event = {}
-    for event in events:
-        kind = event["kind"]
-        turn += is_turn(event)
-        typed |= kind == "python"
-        if kind in ("cell", "tool"):
-            step = event
-        elif kind == "output":
-            heading = "Typed in the debugger" if typed else f"Turn {turn}"
-            yield Cell(heading, _runnable(step["text"], event["status"], echo))
+    code, typed = "", False
+    call: events.ToolCalled | None = None
+    for turn, event in with_turns(transcript):
+        typed |= isinstance(event, events.TypedPython)
+        if isinstance(event, events.Cell):
+            code = event.text
+        elif isinstance(event, events.ToolCalled):
+            call = event
+        elif isinstance(event, events.Output):
+            yield Cell("Typed in the debugger" if typed else f"Turn {turn}", _runnable(code, event.status, echo))
             typed = False
-        elif kind in ("tool_result", "tool_error") and step.get("agent") and step["name"] not in SPECIALISTS:
-            yield Cell(f"Turn {turn}, {step['agent']} specialist", _call(step, event, echo))
+        elif isinstance(event, events.Result) and call and call.agent and call.name not in SPECIALISTS:
+            yield Cell(f"Turn {turn}, {call.agent} specialist", _call(call, event, echo))
 
 
 def _runnable(code: str, status: str, echo: bool) -> str:
@@ -87,15 +87,15 @@ def _with_echo(code: str) -> str:
     return "\n".join([*lines, "_show(_value)"])
 
 
-def _call(call: Event, answer: Event, echo: bool) -> str:
-    arguments = call["arguments"]
+def _call(call: events.ToolCalled, answer: events.Result, echo: bool) -> str:
+    arguments = call.arguments
     if all(name.isidentifier() and not keyword.iskeyword(name) for name in arguments):
         written = [f"{name}={value!r}" for name, value in arguments.items()]
     else:
         written = [f"**{arguments!r}"]
-    code = f"tool({', '.join([repr(call['name']), *written])})"
-    if answer["kind"] == "tool_result":
+    code = f"tool({', '.join([repr(call.name), *written])})"
+    if not isinstance(answer, events.ToolError):
         return f"print({code})" if echo else code
-    note = commented(f"{code}\ngave: {answer['text']}")
+    note = commented(f"{code}\ngave: {answer.text}")
     # Handles are numbered from r1 again after a crash.
-    return f"{note}\nfrom bbcore.toolbox.session import reset\nreset()" if "handle is gone" in answer["text"] else note
+    return f"{note}\nfrom bbcore.toolbox.session import reset\nreset()" if answer.handles_lost else note

@@ -10,11 +10,10 @@ from bbcore.debugger.cells import HELPERS, Cell, cells_of, commented
 from bbcore.debugger.recorded import Recorded, find_attempt
 from bbcore.errors import UsageError
 from bbcore.files import derive_seed, replacing, user_path, write_atomically
-from bbcore.paradigms.registry import BRAINAGENT
+from bbcore.paradigms.registry import needs_of
 from bbcore.sandbox.artifacts import FOLDER
 from bbcore.wording import clean
 
-TOOL_IMPORT = "from bbcore.toolbox.by_hand import handle, tool"
 _WARNING = "A model wrote this code, and here no sandbox confines it. Read it before you run it."
 _SETUP = """\
 import os
@@ -77,7 +76,9 @@ def _copy_inputs(recorded: Recorded, folder: Path) -> None:
 
 def _opening(recorded: Recorded) -> str:
     job = recorded.job
-    origin = f"Attempt {job.attempt} of run {recorded.folder.name}\n{job.instance.id}, {', '.join(job.arm[:2])}"
+    origin = (
+        f"Attempt {job.attempt} of run {recorded.folder.name}\n{job.instance.id}, {job.arm.model}, {job.arm.paradigm}"
+    )
     return f"{origin}\n\n{_WARNING}\n\nInstruction:\n{job.instance.brief.instruction}"
 
 
@@ -89,7 +90,7 @@ def _closing(recorded: Recorded) -> str:
 def _setup(recorded: Recorded, enter: str) -> str:
     seed = derive_seed(recorded.job.instance.seed, recorded.job.repeat)
     setup = _SETUP.format(enter=enter, artifacts=FOLDER, seed=seed, helpers=HELPERS)
-    return f"{setup}\n\n\n{TOOL_IMPORT}" if recorded.job.arm.paradigm == BRAINAGENT else setup
+    return f"{setup}\n\n\n{needs_of(recorded.job.arm.paradigm).prelude}".rstrip()
 
 
 def _script(recorded: Recorded, cells: list[Cell], files: str) -> str:

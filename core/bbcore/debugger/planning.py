@@ -14,18 +14,20 @@ from bbcore.debugger.apart import apart
 from bbcore.debugger.protocol import recording_path
 from bbcore.debugger.recorded import Recorded
 from bbcore.errors import UsageError, unknown
-from bbcore.models.baselines import is_baseline
+from bbcore.models.baseline_names import is_baseline
 from bbcore.models.registry import require_endpoint, resolve_model
-from bbcore.paradigms.registry import CODEACT
+from bbcore.paradigms.registry import needs_of
 from bbcore.runner import own_data
+from bbcore.runner.control import require_known_settings
 from bbcore.runner.inputs import with_checksums
 from bbcore.runner.plan import choose_backend, configuration, free_name, plan_run, require_host_limits
 from bbcore.runner.selection import select_instances
 from bbcore.runner.spec import RunSpec
 from bbcore.scoring.parser import RULES
 from bbcore.store.folder import RunFolder, create_run, require_free_name, run_names
-from bbcore.store.formats import Arm, DebugOrigin, Manifest
+from bbcore.store.formats import DebugOrigin, Manifest
 from bbcore.store.lines import LineReader
+from bbcore.store.settings import each_stored
 from bbcore.suite.instance import Instance
 from bbcore.suite.task import load_tasks
 
@@ -44,7 +46,7 @@ def plan_afresh(instance: str, settings: dict[str, Any]) -> tuple[str, list[str]
     found, suite = _find_instance(instance, spec)
     spec = spec.model_copy(update={**suite, "tasks": [found.id if suite["official"] else found.task], "limit": 1})
     if not spec.models:
-        if spec.official or spec.paradigms != [CODEACT]:
+        if spec.official or not all(needs_of(name).takes_baselines for name in spec.paradigms):
             raise UsageError("Choose a model with -m. The baselines solve only our own tasks, under CodeAct.")
         spec = spec.model_copy(update={"models": [DEFAULT_MODEL]})
     plan = plan_run(spec, offline=True)
@@ -104,11 +106,12 @@ def plan_fork(recorded: Recorded, turn: int | None, spec: RunSpec) -> tuple[RunF
     effort = OFF if is_baseline(model) else spec.efforts[0] if spec.efforts else job.arm.effort
     if turn is not None and not 1 <= turn <= len(recorded.turns) + 1:
         raise UsageError(f"Turn {turn}: this attempt can be forked at turns 1 to {len(recorded.turns) + 1}.")
-    if is_baseline(model) and job.arm.paradigm != CODEACT:
+    if is_baseline(model) and not needs_of(job.arm.paradigm).takes_baselines:
         raise UsageError("The baselines run under CodeAct only. Choose another model.")
     if spec.name is not None:
         require_free_name(spec.name)
     require_endpoint(spec.api_base, spec.api_key_env)
+    require_known_settings(source)
     require_host_limits(source.limits)
     # A run that was made unconfined, perhaps by someone else, gives no leave to run its code so here.
     backend = choose_backend(spec, not (is_baseline(model) and is_baseline(job.arm.model)), notices)
@@ -135,8 +138,8 @@ def plan_fork(recorded: Recorded, turn: int | None, spec: RunSpec) -> tuple[RunF
         job.instance,
         debug=origin,
         spec=spec.model_dump(mode="json", exclude_defaults=True),
-        arms=[Arm(model, job.arm.paradigm, effort)],
-        models=models,
+        arms=[job.arm._replace(model=model, effort=effort)],
+        stored_models=each_stored(models),
         unnamed_datasets=own_data.unnamed_datasets(recorded.folder),
         parser=parser,
         sandbox=backend,

@@ -9,24 +9,24 @@ from pathlib import Path
 
 from bbcore.debugger.bench import SteppingBench
 from bbcore.debugger.desk import IDLE_HOURS, TICK_SECONDS, Desk
-from bbcore.debugger.exporting import TOOL_IMPORT
 from bbcore.debugger.protocol import recording_path
 from bbcore.debugger.recorded import planned_jobs, tries_of
 from bbcore.debugger.replay import Replay
 from bbcore.endings import Ended
 from bbcore.errors import UsageError
-from bbcore.models.baselines import is_baseline
+from bbcore.models.baseline_names import is_baseline
 from bbcore.models.client import Reply, Request
 from bbcore.models.registry import require_key
 from bbcore.paradigms.bench import Bench
-from bbcore.paradigms.registry import BRAINAGENT
+from bbcore.paradigms.registry import needs_of
 from bbcore.runner.attempt import Try
 from bbcore.runner.services import Services
 from bbcore.sandbox.profiles import ProfileName
-from bbcore.store.folder import RunFolder
-from bbcore.store.formats import Arm, DebugOrigin, State
-from bbcore.store.lines import LineReader
+from bbcore.store.arms import Arm
+from bbcore.store.folder import RunFolder, read_transcript
+from bbcore.store.formats import DebugOrigin, State
 from bbcore.suite.brief import Brief
+from bbcore.transcript.events import Reported
 
 
 @dataclass
@@ -61,7 +61,7 @@ class _Debugger:
     def __init__(self, services: _ReplayServices, desk: Desk) -> None:
         self._services, self._folder = services, services.folder
         self._origin = services.manifest.debug or DebugOrigin()
-        self._replay = Replay(list(LineReader(recording_path(self._folder)).new_objects()), self._origin.turn)
+        self._replay = Replay(read_transcript(recording_path(self._folder)), self._origin.turn)
         services.replays_baseline = any(is_baseline(turn.model) for turn in self._replay.turns)
         self._try: Try | None = None
         self._desk = desk
@@ -99,7 +99,7 @@ class _Debugger:
         paradigm = self._services.paradigms[job.arm.paradigm]
 
         async def stepped(brief: Brief, bench: Bench) -> str:
-            prelude = f"{TOOL_IMPORT}\n" if job.arm.paradigm == BRAINAGENT else ""
+            prelude = f"{needed}\n" if (needed := needs_of(job.arm.paradigm).prelude) else ""
             first_stop = self._origin.turn or 0
             stepping = SteppingBench(
                 bench, running.recorder, self._desk, self._replay, first_stop=first_stop, prelude=prelude
@@ -108,7 +108,7 @@ class _Debugger:
 
         self._services.paradigms[job.arm.paradigm] = stepped
         if edited := tries[-1].submission() if tries else None:
-            running.recorder.event("report", edited.report, edited=True)
+            running.recorder.add(Reported(text=edited.report, edited=True))
         result = await running.run(edited)
         running.save(result)
         return result.record.outcome is not None

@@ -1,6 +1,6 @@
 """Finding a recorded attempt, and reading back its turns and its exact prompts."""
 
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterator
 from dataclasses import dataclass
 from functools import cached_property
 from pathlib import Path
@@ -9,8 +9,9 @@ from typing import Any
 from bbcore.errors import UsageError, unknown
 from bbcore.runner.job import Job
 from bbcore.store.folder import RunFolder, TryFolder, find_run
+from bbcore.transcript.events import Asked, Cell, Event, Replied
+from bbcore.transcript.turns import prompts_in, turns_in
 
-Event = dict[str, Any]
 _LISTED = 6
 
 
@@ -28,7 +29,7 @@ class Recorded:
             if self.job.attempt in journal.lost_retries:  # the try whose score stands is the one to look at
                 tries = tries[: journal.attempts[self.job.attempt].record.number]
         for index in reversed(range(len(tries))):
-            if any(event["kind"] == "cell" or event.get("role") == "target" for event in tries[index].transcript()):
+            if any(map(_is_the_targets, tries[index].transcript())):
                 return tries[index:]
         return tries
 
@@ -37,8 +38,12 @@ class Recorded:
         return self.tries[0].transcript() if self.tries else []
 
     @property
-    def turns(self) -> list[Event]:
-        return [event for event in self.events if is_turn(event)]
+    def turns(self) -> list[Replied]:
+        return turns_in(self.events)
+
+
+def _is_the_targets(event: Event) -> bool:
+    return isinstance(event, Cell) or (isinstance(event, Asked | Replied) and event.role == "target")
 
 
 def tries_of(folder: RunFolder, attempt: str) -> list[TryFolder]:
@@ -46,14 +51,6 @@ def tries_of(folder: RunFolder, attempt: str) -> list[TryFolder]:
     while (one := folder.try_folder(attempt, len(tries) + 1)).path.exists():
         tries.append(one)
     return tries
-
-
-def is_turn(event: Event) -> bool:
-    """A reply that reached the paradigm, unlike one that was asked for again or that ended the attempt."""
-    if event["kind"] != "reply" or event["role"] != "target" or event.get("fault"):
-        return False
-    only_reasoned = event["usage"]["reasoning"] and not (event["text"] or event.get("tool_calls"))
-    return event["finish_reason"] != "content_filter" and not (only_reasoned and event["finish_reason"] == "length")
 
 
 def find_attempt(run: str | Path, name: str = "") -> Recorded:
@@ -88,23 +85,3 @@ def planned_jobs(folder: RunFolder) -> Iterator[Job]:
 def prompts(run: str | Path, attempt: str = "") -> list[dict[str, Any]]:
     """Each request that an attempt made of the target, the parser and the judge, in full and in order."""
     return [prompt for one in find_attempt(run, attempt).tries for prompt in prompts_in(one.transcript())]
-
-
-def prompts_in(events: Iterable[Event]) -> list[dict[str, Any]]:
-    """Puts back what the transcript leaves out: the start that a request shares with the same agent's last one."""
-    found: list[dict[str, Any]] = []
-    last: dict[str | None, dict[str, Any]] = {}
-    turn = 1
-    for event in events:
-        if event["kind"] == "request":
-            prompt = {key: value for key, value in event.items() if key not in ("time", "kind", "text")}
-            agent, kept = prompt.setdefault("agent", None), prompt.pop("messages_kept")
-            if kept:
-                prompt["messages"] = last[agent]["messages"][:kept] + prompt["messages"]
-                prompt["tools"] = last[agent].get("tools", [])
-            last[agent] = prompt | {"turn": turn if event["role"] == "target" else None}
-            found.append(last[agent])
-        elif event["kind"] == "reply" and found:
-            found[-1] |= {"sent": event["sent"], "replayed": event.get("replayed", False)}
-            turn += is_turn(event)
-    return found

@@ -6,13 +6,13 @@ from collections.abc import Sequence
 from dataclasses import dataclass, replace
 
 from bbcore.debugger.protocol import Order
-from bbcore.debugger.recorded import Event, is_turn, prompts_in
-from bbcore.models.client import Reply, ToolCall
+from bbcore.models.client import Reply, Usage
+from bbcore.transcript.events import Event, Output, Replied, Result, TypedPython, UserOrder
+from bbcore.transcript.turns import prompts_in, with_turns
 
 Place = tuple[int, int]
 """A turn, and a step of it. Step 0 is the request."""
 
-RESULT_KINDS = ("output", "tool_result", "tool_error")
 # A cell's number, the workspace's path and an object's address differ from one process to the next.
 _INCIDENTAL = re.compile(r"<cell \d+>|bbtui-\w+/\w+|0x[0-9a-f]+")
 
@@ -33,20 +33,17 @@ class Replay:
         self._orders: dict[Place, deque[Order]] = defaultdict(deque)
         self._results: deque[str] = deque()
         typed = False
-        for event in events:
-            if is_turn(event):
-                prompt = asked[len(self.turns) + 1]
-                if prompt["turn"] == until:
+        for turn, event in with_turns(events):
+            if isinstance(event, Replied) and event.is_turn:
+                if turn == until:
                     break
-                calls = tuple(ToolCall(**call) for call in event.get("tool_calls", ()))
-                reply = Reply(event["text"], event["finish_reason"], tool_calls=calls)
-                reply = replace(reply, reasoning=event.get("reasoning", ""), thoughts=event.get("thoughts", {}))
-                self.turns.append(RecordedTurn(prompt["model"], reply, event["seconds"], bool(prompt.get("tools"))))
-            elif "order" in event and event["place"][0] != until:
-                self._orders[tuple(event["place"])].append(Order.model_validate(event["order"]))
-            elif event["kind"] in RESULT_KINDS and not typed:
-                self._results.append(event["text"])
-            typed = event["kind"] == "python" or (typed and event["kind"] != "output")
+                reply = replace(event.reply, usage=Usage(), sent={}, left_out=(), effort_sent=None)
+                self.turns.append(RecordedTurn(asked[turn]["model"], reply, event.seconds, bool(asked[turn]["tools"])))
+            elif isinstance(event, UserOrder) and event.place[0] != until:
+                self._orders[event.place].append(Order.model_validate(event.order))
+            elif isinstance(event, Result) and not typed:
+                self._results.append(event.text)
+            typed = isinstance(event, TypedPython) or (typed and not isinstance(event, Output))
 
     def next_order(self, place: Place) -> Order | None:
         return self._orders[place].popleft() if self._orders[place] else None

@@ -14,7 +14,7 @@ from bbcore.debugger.apart import apart
 from bbcore.debugger.desk import TICK_SECONDS
 from bbcore.debugger.planning import plan_afresh, plan_fork
 from bbcore.debugger.protocol import Action, Order, Stop, stop_path
-from bbcore.debugger.recorded import Event, find_attempt, planned_jobs, tries_of
+from bbcore.debugger.recorded import find_attempt, planned_jobs, tries_of
 from bbcore.errors import UsageError
 from bbcore.files import valid_text
 from bbcore.runner import control
@@ -23,6 +23,7 @@ from bbcore.sandbox.artifacts import FOLDER
 from bbcore.store.folder import RunFolder, TryFolder, find_run
 from bbcore.store.formats import Submission
 from bbcore.store.lines import LineWriter
+from bbcore.transcript.events import Event, Output, TypedPython
 
 
 class Session:
@@ -87,8 +88,8 @@ class Session:
     def python(self, code: str) -> str:
         """Run code in the attempt's sandbox, and give what it printed. The model sees neither."""
         self._order("python", code)
-        last = next(event for event in reversed(self.events()) if event["kind"] in ("output", "python"))
-        return str(last["text"] or last["error"]) if last["kind"] == "output" else ""
+        last = next(event for event in reversed(self.events()) if isinstance(event, Output | TypedPython))
+        return last.text or last.error if isinstance(last, Output) else ""
 
     def hint(self, text: str) -> Stop | None:
         """Add to the model's next prompt. At the report, this sends the report back."""

@@ -6,7 +6,7 @@ from urllib.parse import urlsplit
 from bbcore import locations
 from bbcore.config import Config, ModelSettings
 from bbcore.errors import UsageError, nearest, unknown
-from bbcore.models.baselines import BASELINES, PREFIX
+from bbcore.models.baseline_names import BASELINES, PREFIX
 from bbcore.models.listing import listed_models, listing, missing_variables, provider_of
 
 # litellm lists these providers' models in full, so a name that is not listed is most likely a slip.

@@ -14,7 +14,7 @@ from bbcore.endings import Ended
 from bbcore.errors import UsageError
 from bbcore.files import shorten
 from bbcore.limits import Limits
-from bbcore.models.baselines import is_baseline
+from bbcore.models.baseline_names import is_baseline
 from bbcore.models.client import Request
 from bbcore.models.efforts import obstacle
 from bbcore.models.litellm_client import LiteLLMClient

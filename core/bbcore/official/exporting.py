@@ -14,8 +14,9 @@ from bbcore.files import file_digest
 from bbcore.models.client import Usage
 from bbcore.official.metrics import WHOLE_REPORT
 from bbcore.scoring.artifacts import Artifacts
+from bbcore.store.arms import Arm
 from bbcore.store.folder import RunFolder, TryFolder
-from bbcore.store.formats import Arm, Manifest, TryRecord
+from bbcore.store.formats import Manifest, TryRecord
 from bbcore.store.journal import Attempt
 from bbcore.suite.instance import Instance
 from bbcore.suite.vocabulary import LEGACY_NAMES

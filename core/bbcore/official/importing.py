@@ -1,12 +1,10 @@
 """Turning one of the authors' result files into a run."""
 
-import json
 import math
 import re
 from collections import Counter
 from datetime import UTC, datetime
 from pathlib import Path
-from typing import Any
 
 from bbcore import userfiles
 from bbcore.checks.official import unit_of
@@ -21,10 +19,13 @@ from bbcore.official.metrics import WHOLE_REPORT
 from bbcore.official.result_file import Detail, Entry, ModelEntry, Results, ending_of
 from bbcore.official.tree import read_tree
 from bbcore.scoring.checking import totals, unscored_checks
+from bbcore.store.arms import Arm, attempt_id
 from bbcore.store.folder import RunFolder, composed, new_run_folder, require_free_name
-from bbcore.store.formats import Arm, Manifest, State, Submission, TryRecord, TryResult, attempt_id
+from bbcore.store.formats import Manifest, State, Submission, TryRecord, TryResult
+from bbcore.store.settings import stored
 from bbcore.suite.instance import Check, Instance
 from bbcore.suite.vocabulary import SUBSETS, subset_id
+from bbcore.transcript.events import Event, Note, Reported, Started, Traceback
 
 _CASE_FOLDER = re.compile(r"-(case\d+)-case\d+_\d+$")
 
@@ -67,7 +68,7 @@ def _manifest(results: Results, path: Path) -> Manifest:
         models={},
         parser=parser or "unknown",
         judge=judge,
-        limits=Limits(),
+        limits=stored(Limits()),
         concurrency=1,
         sandbox="none",
         versions={},
@@ -123,8 +124,8 @@ def _save(entry: Entry, case: Instance | None, folder: RunFolder, path: Path) ->
     kept.save(TryResult(record=record, checks=checks), durable=False)
     if entry.agent_output:
         kept.save(Submission(report=str(entry.agent_output)), durable=False)
-    events = _transcript(entry, case)
-    kept.transcript_path.write_text("".join(json.dumps({"time": record.started} | event) + "\n" for event in events))
+    events = (event.model_copy(update={"time": record.started}) for event in _transcript(entry, case))
+    kept.transcript_path.write_text("".join(event.as_line() + "\n" for event in events))
     return record
 
 
@@ -173,13 +174,13 @@ def _usage(entry: Entry) -> dict[Role, Usage]:
     return {role: Usage(input=tokens, cost=None) for role, tokens in by_role.items() if tokens}
 
 
-def _transcript(entry: Entry, case: Instance | None) -> list[dict[str, Any]]:
+def _transcript(entry: Entry, case: Instance | None) -> list[Event]:
     brief = case.brief.instruction if case else "The result file holds no instruction. Import it with --official."
     inputs = [file.name for file in case.brief.inputs] if case else []
-    events: list[dict[str, Any]] = [{"kind": "brief", "text": brief, "inputs": inputs}]
+    events: list[Event] = [Started(text=brief, inputs=inputs)]
     trace = (entry.sandbox or {}).get("codeact_trace")
     for step in (step for step in trace if isinstance(step, dict)) if isinstance(trace, list) else ():
         heading = f"Turn {step.get('iteration')}: {step.get('action')}, {step.get('status')}. The file keeps no code."
-        events.append({"kind": "note", "text": f"{heading}\n{step.get('observation_preview') or ''}"})
-    events += [{"kind": "report", "text": str(entry.agent_output)}] if entry.agent_output else []
-    return events + [{"kind": "fault", "text": error} for error in entry.errors]
+        events.append(Note(text=f"{heading}\n{step.get('observation_preview') or ''}"))
+    events += [Reported(text=str(entry.agent_output))] if entry.agent_output else []
+    return events + [Traceback(text=error) for error in entry.errors]

@@ -7,6 +7,7 @@ from bbcore.limits import Limits
 from bbcore.models.client import Reply, Request
 from bbcore.sandbox.session import CellResult
 from bbcore.suite.brief import Brief
+from bbcore.transcript.events import Event
 
 Json = dict[str, Any]
 StepKind = Literal["cell", "tool", "report"]
@@ -37,7 +38,7 @@ class Bench(Protocol):
     async def inventory(self) -> list[str]:
         """A line for each handle in the state that the tools share."""
 
-    def note(self, kind: str, text: str, **details: object) -> None:
+    def note(self, event: Event) -> None:
         """Put a step of the paradigm's own on record."""
 
     def spend(self, seconds: float) -> None:

@@ -16,6 +16,7 @@ from bbcore.models.client import Request
 from bbcore.paradigms.bench import SKIPPED, Bench
 from bbcore.paradigms.query import input_paths, query
 from bbcore.suite.brief import Brief
+from bbcore.transcript.events import Traceback
 
 T = TypeVar("T")
 _TICK_SECONDS = 0.1
@@ -129,7 +130,7 @@ async def run_agent(agent: Callable[..., object], brief: Brief, bench: Bench) ->
     finally:
         bridge.over.set_result(None)
     if error := returned.exception():
-        bench.note("fault", "".join(traceback.format_exception(error)))
+        bench.note(Traceback(text="".join(traceback.format_exception(error))))
         raise Ended("agent_fault", f"{type(error).__name__}: {error}")
     report = returned.result()
     if report is not None and not isinstance(report, str):

@@ -1,32 +1,64 @@
-"""From a paradigm's name to the paradigm: ours, or a user's own agent."""
+"""From a paradigm's name to what it needs and to its code: ours, or a user's own agent."""
 
 import functools
 import importlib.metadata
 import pkgutil
 import sys
 from collections.abc import Sequence
+from dataclasses import dataclass
+from typing import Literal
 
 from bbcore.errors import UsageError, unknown
 from bbcore.files import shorten
+from bbcore.models.client import Usage
 from bbcore.paradigms.bench import Paradigm
 from bbcore.paradigms.brainagent.supervisor import brainagent
 from bbcore.paradigms.codeact.loop import codeact
 from bbcore.paradigms.custom import run_agent
 
-CODEACT, BRAINAGENT = "codeact", "brainagent"
+CODEACT = "codeact"
 ENTRY_POINTS = "bbtui.agents"
-_OURS: dict[str, Paradigm] = {CODEACT: codeact, BRAINAGENT: brainagent}
+# Assumed, not measured.
+_SIX_TURNS, _FIFTEEN_TURNS_WITH_TOOLS = Usage(20_000, 2_500), Usage(90_000, 3_000)
+
+
+@dataclass(frozen=True)
+class Needs:
+    """All that the rest of bbtui may know of a paradigm. The defaults are those of a user's own agent."""
+
+    title: str
+    profile: Literal["code", "tools"] = "code"
+    """The kind of sandbox that it works in."""
+    prelude: str = ""
+    """Python that gives a person its means, in the debugger and in an exported script."""
+    takes_baselines: bool = False
+    typical_usage: Usage = _SIX_TURNS
+
+
+_OURS: dict[str, tuple[Paradigm, Needs]] = {
+    CODEACT: (codeact, Needs("CodeAct", takes_baselines=True)),
+    "brainagent": (
+        brainagent,
+        Needs(
+            "BrainAgent", "tools", "from bbcore.toolbox.by_hand import handle, tool", False, _FIFTEEN_TURNS_WITH_TOOLS
+        ),
+    ),
+}
+
+
+def needs_of(name: str) -> Needs:
+    return _OURS[name][1] if name in _OURS else Needs(name)
 
 
 def paradigm_titles() -> dict[str, str]:
-    installed = {entry.name: entry.name for entry in importlib.metadata.entry_points(group=ENTRY_POINTS)}
-    return {CODEACT: "CodeAct", BRAINAGENT: "BrainAgent"} | {n: t for n, t in installed.items() if n not in _OURS}
+    installed = (entry.name for entry in importlib.metadata.entry_points(group=ENTRY_POINTS))
+    return {name: needs_of(name).title for name in (*_OURS, *installed)}
 
 
 def load_paradigm(name: str, folders: Sequence[str] = ()) -> Paradigm:
     """`package.module:function` is looked for among the installed packages, and then in `folders`."""
     if name in _OURS:
-        return _OURS[name]
+        return _OURS[name][0]
     installed = {entry.name: entry.value for entry in importlib.metadata.entry_points(group=ENTRY_POINTS)}
     if name not in installed and ":" not in name:
         known = [*_OURS, *installed]

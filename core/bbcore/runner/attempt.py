@@ -9,11 +9,11 @@ from contextlib import contextmanager
 from typing import Any
 
 from bbcore.checks.verdict import CheckResult
-from bbcore.endings import ENDINGS, Ended
+from bbcore.endings import Ended
 from bbcore.files import derive_seed, shorten, valid_text
-from bbcore.models.baselines import BaselineClient, is_baseline
+from bbcore.models.baseline_names import is_baseline
 from bbcore.models.client import Ask, Reply, Request, Role
-from bbcore.runner.calls import Caller
+from bbcore.runner.baselines import BaselineClient
 from bbcore.runner.inputs import require_intact
 from bbcore.runner.job import Job
 from bbcore.runner.recorder import Recorder
@@ -30,7 +30,8 @@ from bbcore.scoring.parser import RULES, ParsedField, parse_with_model, parse_wi
 from bbcore.space import is_full
 from bbcore.store.formats import Submission, TryRecord, TryResult
 from bbcore.suite.brief import StoredFile
-from bbcore.tracing import Trail
+from bbcore.transcript.events import Finished, Note, Reported, Started, Traceback
+from bbcore.transcript.provenance import Trail
 
 
 class Try:
@@ -47,7 +48,7 @@ class Try:
     async def run(self, submission: Submission | None = None) -> TryResult:
         """Whatever happens in a try, cancellation included, it ends in a result. A `submission` is only checked."""
         brief = self.job.instance.brief
-        self.recorder.write("brief", brief.instruction, inputs=[file.name for file in brief.inputs])
+        self.recorder.add(Started(text=brief.instruction, inputs=[file.name for file in brief.inputs]))
         try:
             if self.job.recheck:
                 result = await self._rescore()
@@ -58,12 +59,12 @@ class Try:
         except asyncio.CancelledError:
             result = self._unscored(Ended(self._cut_off_as or "interrupted"))
         except Exception as error:
-            self.recorder.write("fault", traceback.format_exc())
+            self.recorder.add(Traceback(text=traceback.format_exc()))
             ending = "disk_full" if is_full(error) else "internal_fault"
             result = self._unscored(Ended(ending, f"{type(error).__name__}: {error}"))
         record = result.record
         headline = record.outcome or record.ending if record.score is None else f"{record.outcome} {record.score:.1f}"
-        self.recorder.event("end", "; ".join(filter(None, (headline, record.detail))))
+        self.recorder.add(Finished(text="; ".join(filter(None, (headline, record.detail)))))
         return result
 
     def cut_off(self, task: asyncio.Task[TryResult], ending: str) -> None:
@@ -91,8 +92,7 @@ class Try:
         if submission := self._folder.submission():
             return await self._assess(submission)
         if self._first and self._first.outcome == "failed":  # its checks may have changed, though all are lost
-            meaning = ENDINGS[self._first.ending].meaning
-            raise Ended(self._first.ending, self._first.detail.removeprefix(meaning).removeprefix(": "))
+            raise Ended(self._first.ending, self._first.fault_words)
         raise Ended("missing_input", f"the report in {self._folder.path}")
 
     def _earlier_submission(self) -> Submission | None:
@@ -104,7 +104,7 @@ class Try:
             if submission := earlier.submission():
                 if (earlier.path / FOLDER).exists():
                     shutil.copytree(earlier.path / FOLDER, self._folder.path / FOLDER, dirs_exist_ok=True)
-                self.recorder.event("note", f"The report of try {number} is checked again.", report_from=number)
+                self.recorder.add(Note(text=f"The report of try {number} is checked again.", report_from=number))
                 self._folder.save(submission)
                 self.recorder.effort_sent = submission.effort_sent
                 return submission
@@ -115,11 +115,12 @@ class Try:
         inputs = {file.name: file.path for file in instance.brief.inputs if file.path.is_file()}
         await self._require_intact(instance.brief.inputs)
         client = BaselineClient(model, instance) if is_baseline(model) else services.clients[model]
-        seed, limits = derive_seed(instance.seed, self.job.repeat), self._manifest.limits
+        seed, limits = derive_seed(instance.seed, self.job.repeat), services.limits
         self.recorder.doing("starting the sandbox")
         async with services.sandbox_for(self.job.arm, inputs, seed, self._waiting) as sandbox:
             await sandbox.verify()  # first, so that a broken sandbox costs no tokens
-            bench = Workbench(limits, Caller("target", model, client, self.recorder, services), sandbox)
+            target = services.caller("target", model, client, self.recorder)
+            bench = Workbench(limits, target, sandbox, services.toolbox)
             try:
                 report = await services.paradigms[self.job.arm.paradigm](instance.brief, bench)
             except Ended as ended:
@@ -129,16 +130,16 @@ class Try:
             await self._require_intact(instance.brief.inputs)  # the data may have changed under the model
             if len(report) > limits.report_chars:
                 raise Ended("report_limit", f"{len(report):,} characters, where {limits.report_chars:,} are allowed")
-            self.recorder.event("report", report)
+            self.recorder.add(Reported(text=report))
             await sandbox.halt()
-            return await services.brake.patiently(lambda: self._submit(report, sandbox))
+            return await services.pause.once_there_is_room(lambda: self._submit(report, sandbox))
 
     async def _require_intact(self, files: Sequence[StoredFile]) -> None:
         if files:
             await asyncio.to_thread(require_intact, files, self._manifest.seed)
 
     def _waiting(self, why: str) -> None:
-        if self._services.brake.stopping:
+        if self._services.pause.stopping:
             raise Ended("interrupted")
         self.recorder.doing(why)
 
@@ -163,8 +164,8 @@ class Try:
         with _blamed_on("judge", Unreadable):
             checks = [await checker.check(check) for check in key.checks]
         trail = Trail(submission.report, lambda: self._services.folder.transcripts(self.job.attempt, self.job.number))
-        cause, evidence = find_cause(key, checks, trail) or (None, "")
-        return self._result("reported", checks, evidence, cause=cause, **totals(checks)._asdict())
+        cause, evidence, trap = find_cause(key, checks, trail) or (None, "", None)
+        return self._result("reported", checks, evidence, cause=cause, trap=trap, **totals(checks)._asdict())
 
     async def _parse(self, report: str) -> dict[str, ParsedField]:
         fields, parser = self.job.instance.parser_fields, self._manifest.parser
@@ -177,7 +178,7 @@ class Try:
             )
 
     def _helper(self, role: Role, model: str) -> Ask:
-        caller = Caller(role, model, self._services.clients[model], self.recorder, self._services)
+        caller = self._services.caller(role, model, self._services.clients[model], self.recorder)
 
         async def ask(request: Request) -> Reply:
             # Even a refusal or an overflow is not the target's doing here.
@@ -189,7 +190,7 @@ class Try:
     def _unscored(self, ended: Ended) -> TryResult:
         checks = unscored_checks(self.job.instance.key.checks, ended.ending, has_judge=bool(self._manifest.judge))
         scores = {"cause": "unfinished", "score": totals(checks).score} if ended.policy.outcome == "failed" else {}
-        return self._result(ended.ending, checks, str(ended), **scores)
+        return self._result(ended.ending, checks, str(ended), fault=shorten(valid_text(ended.detail), 400), **scores)
 
     def _result(self, ending: str, checks: list[CheckResult], detail: str, **scores: Any) -> TryResult:
         activity = self.recorder.activity
@@ -212,7 +213,14 @@ class Try:
 
 def _for_its_tokens(record: TryRecord) -> TryRecord:
     """The journal's line for a result of a pending rescore."""
-    blank: dict[str, object] = {"outcome": None, "score": None, "paper_score": 0, "cause": None, "checks": ()}
+    blank: dict[str, object] = {
+        "outcome": None,
+        "score": None,
+        "paper_score": 0,
+        "cause": None,
+        "trap": None,
+        "checks": (),
+    }
     return record.model_copy(update=blank | ({} if record.outcome == "error" else {"ending": "pending", "detail": ""}))
 
 

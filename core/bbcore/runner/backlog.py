@@ -6,12 +6,12 @@ from dataclasses import replace
 from typing import NamedTuple
 
 from bbcore.endings import Outcome
+from bbcore.runner.budget import Spending
 from bbcore.runner.job import Job
-from bbcore.runner.services import Services
-from bbcore.store.folder import TryFolder
+from bbcore.store.folder import RunFolder, TryFolder
 from bbcore.store.formats import TryRecord
 from bbcore.store.journal import read_records, replaces
-from bbcore.store.lines import LineReader
+from bbcore.store.lines import LineReader, LineWriter
 
 
 class _Ended(NamedTuple):
@@ -27,8 +27,9 @@ class Backlog:
     Of the journal it keeps a few numbers for each attempt, so that the runner does not grow with the run.
     """
 
-    def __init__(self, services: Services) -> None:
-        self._services = services
+    def __init__(self, folder: RunFolder, planned: RunFolder, journal: LineWriter, spending: Spending) -> None:
+        """`planned` has the instances and the manifest. It is the run's own folder, or that of a pending rescore."""
+        self._folder, self._manifest, self._journal, self._spending = folder, planned.manifest, journal, spending
         self._queues: dict[str, deque[Job]] = defaultdict(deque)
         self._taken: Counter[str] = Counter()
         self._open: set[str] = set()
@@ -37,10 +38,10 @@ class Backlog:
         self._ended: dict[str, _Ended] = {}
         self._rechecks: dict[tuple[str, int], int] = {}
         """By attempt and try, whether they count or not."""
-        slots = list(services.manifest.slots())
-        jobs = (Job(instance, *slot) for instance in services.planned.instances() for slot in slots)
+        slots = list(planned.manifest.slots())
+        jobs = (Job(instance, *slot) for instance in planned.instances() for slot in slots)
         self._jobs = {job.attempt: job for job in jobs}
-        for record in read_records(LineReader(services.folder.journal_path)):
+        for record in read_records(LineReader(folder.journal_path)):
             self._restore(record)
         for job in self._jobs.values():
             self._recover(job)
@@ -106,7 +107,7 @@ class Backlog:
 
     def _restore(self, record: TryRecord) -> None:
         self._note_line(record)
-        self._services.brake.spending.add_record(record)
+        self._spending.add_record(record)
 
     def _next_recheck(self, attempt: str) -> Job:
         number = self._ended[attempt].number
@@ -116,21 +117,21 @@ class Backlog:
         """Journal the tries that a killed runner left in their folders, so that no result and no token is lost."""
         while self._recovered(replace(job, number=self._tries.get(job.attempt, 0) + 1)):
             pass
-        rescored = self._services.manifest.rescores and job.attempt in self._ended
+        rescored = self._manifest.rescores and job.attempt in self._ended
         while rescored and self._recovered(self._next_recheck(job.attempt)):
             pass
 
     def _recovered(self, job: Job) -> bool:
-        folder = self._services.folder.try_folder(job.attempt, job.number).recheck(job.recheck)
+        folder = self._folder.try_folder(job.attempt, job.number).recheck(job.recheck)
         if not folder.path.exists():
             return False
         result = folder.own_result()
         record = result.record if result else _interrupted(job, folder)
-        self._services.journal.append(record.model_dump_json())
+        self._journal.append(record.model_dump_json())
         self._restore(record)
         return True
 
 
 def _interrupted(job: Job, folder: TryFolder) -> TryRecord:
-    times = [event["time"] for event in folder.transcript()] or [folder.path.stat().st_mtime]
+    times = [event.time for event in folder.transcript()] or [folder.path.stat().st_mtime]
     return job.record("interrupted", usage=folder.usage(), started=times[0], seconds=times[-1] - times[0])

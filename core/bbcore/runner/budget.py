@@ -23,6 +23,7 @@ class Spending:
 
     def __init__(self, manifest: Manifest) -> None:
         self._manifest = manifest
+        self.prices = {name: price_of(settings) for name, settings in manifest.models.items()}
         self.dollars = 0.0
         self.tokens = 0
 
@@ -30,7 +31,7 @@ class Spending:
         self.tokens += usage.tokens
         if usage.cost is not None:
             self.dollars += usage.cost
-        elif model in self._manifest.models and (price := price_of(self._manifest.models[model])):
+        elif price := self.prices.get(model):
             # One call without a cost makes a whole try's unknown, and the rest of it was still paid for.
             self.dollars += price.of(usage.input, usage.output)
 

@@ -7,12 +7,12 @@ from dataclasses import dataclass, replace
 
 from bbcore.config import OFF
 from bbcore.endings import Ended
-from bbcore.models.baselines import is_baseline
+from bbcore.models.baseline_names import is_baseline
 from bbcore.models.client import ModelClient, NoNativeTools, Reply, Request, Role
-from bbcore.models.listing import price_of
+from bbcore.runner.pause import Pause
 from bbcore.runner.recorder import Recorder
-from bbcore.runner.services import Services
-from bbcore.runner.throttle import LONGEST_WAIT_SECONDS
+from bbcore.runner.throttle import LONGEST_WAIT_SECONDS, Throttle
+from bbcore.transcript.events import Waited
 
 FIRST_WAIT_SECONDS = 0.5
 
@@ -23,7 +23,9 @@ class Caller:
     model: str
     client: ModelClient
     recorder: Recorder
-    services: Services
+    pause: Pause
+    throttle: Throttle
+    reasoning_tokens: int
     seconds: float = 0
     """Time in requests that were answered. Waits and failed requests are not the model's."""
 
@@ -31,7 +33,7 @@ class Caller:
         if request.tools and not self.client.takes_tools:
             raise NoNativeTools
         effort = self.recorder.activity.effort if self.role == "target" else OFF
-        request = replace(request, effort=effort, reasoning_tokens=self.services.manifest.limits.reasoning_tokens)
+        request = replace(request, effort=effort, reasoning_tokens=self.reasoning_tokens)
         self.recorder.request(self.role, self.model, request)
         sent = 0
         while True:
@@ -41,23 +43,23 @@ class Caller:
                 return await self._ask_once(request)
             except Ended as ended:
                 if ended.policy.holds_model:
-                    self.services.held[self.model] = str(ended)
+                    self.pause.held[self.model] = str(ended)
                 wait = max(ended.retry_after or 0, FIRST_WAIT_SECONDS * 2 ** (sent - 1)) + random.uniform(0, 0.25)
                 if sent >= ended.policy.requests or wait > LONGEST_WAIT_SECONDS:
                     raise
-                self.recorder.event("wait", f"{ended} Asking the {self.role} again in {wait:.1f} s.", seconds=wait)
+                self.recorder.add(Waited(text=f"{ended} Asking the {self.role} again in {wait:.1f} s.", seconds=wait))
                 stalled = ended.ending == "rate_limit" and self.role == "target"
                 self.recorder.doing(f"{ended.ending.replace('_', ' ')}; retry", wait, stalled=stalled)
             await asyncio.sleep(wait)
 
     async def _await_turn(self) -> None:
-        brake, throttle = self.services.brake, self.services.throttles[self.model]
+        pause, throttle = self.pause, self.throttle
         while True:
             if not is_baseline(self.model):
-                brake.check_budget()
-            if brake.is_on:
+                pause.check_budget()
+            if pause.is_on:
                 self.recorder.doing("paused")
-                await brake.wait()
+                await pause.wait()
             elif throttle.is_full:
                 self.recorder.doing("rate limit; queued", throttle.closed_for or None, stalled=self.role == "target")
                 await throttle.wait()
@@ -67,7 +69,7 @@ class Caller:
     async def _ask_once(self, request: Request) -> Reply:
         self.recorder.doing(f"asking {self.recorder.agent}" if self.recorder.agent else f"asking the {self.role}")
         started = time.monotonic()
-        async with self.services.throttles[self.model].sending():
+        async with self.throttle.sending():
             reply = await self.client.complete(request)
         seconds = time.monotonic() - started
         if self.role == "target" and reply.overran and not reply.fault:  # the other roles ask again with more room
@@ -76,19 +78,8 @@ class Caller:
                 fix = "raise limits.turn_tokens, or say in the alias's efforts how to switch reasoning off"
             reply = replace(reply, fault=fix, ending="reasoning_overran")
         self.recorder.reply(self.role, reply, seconds)
-        self._charge(reply)
+        self.pause.charge(self.model, reply)
         if reply.fault:
             raise Ended(reply.ending, reply.fault)
         self.seconds += seconds
         return reply
-
-    def _charge(self, reply: Reply) -> None:
-        brake = self.services.brake
-        brake.spending.add(self.model, reply.usage)
-        if reply.usage.cost is not None or reply.fault:
-            return
-        unpriced = brake.allowance.budget and not price_of(self.services.manifest.models[self.model])
-        if unpriced or (not reply.usage.tokens and (brake.allowance.budget or brake.allowance.token_budget)):
-            missing = "cost" if reply.usage.tokens else "token counts"
-            fix = f"Go on without one: bbtui resume {self.services.folder.name} --no-budget"
-            brake.apply(f"{self.model} gives no {missing}, so the budget cannot be kept. {fix}")

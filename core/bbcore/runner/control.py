@@ -174,6 +174,7 @@ def require_rescorable(folder: RunFolder, manifest: Manifest) -> None:
 
 def _require_usable(folder: RunFolder, manifest: Manifest, models: Collection[str]) -> None:
     """What every runner needs, which is to call these models."""
+    require_known_settings(manifest)
     if why := obstacle(manifest.sandbox):
         raise UsageError(f"Run {folder.name!r} was confined and cannot go on here: {why}.")
     require_host_limits(manifest.limits)
@@ -184,6 +185,11 @@ def _require_usable(folder: RunFolder, manifest: Manifest, models: Collection[st
     load_dotenv(*manifest.dotenv_folders)
     for name in models:
         require_key(name, manifest.models[name])
+
+
+def require_known_settings(manifest: Manifest) -> None:
+    if unknown := manifest.unknown_settings:
+        raise UsageError(f"This run sets {', '.join(unknown)}, which a newer bbtui added. Upgrade to go on with it.")
 
 
 def _whole_id(start: str, among: Collection[str], which: str) -> str:

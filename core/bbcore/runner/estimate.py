@@ -4,16 +4,15 @@ from collections import Counter
 from typing import NamedTuple
 
 from bbcore.config import ModelSettings
-from bbcore.models.baselines import is_baseline
+from bbcore.models.baseline_names import is_baseline
 from bbcore.models.client import Usage
 from bbcore.models.listing import price_of
-from bbcore.paradigms.registry import BRAINAGENT
+from bbcore.paradigms.registry import needs_of
 from bbcore.runner.plan import ParserNeeded, arms_of, configuration, parser_and_judge
 from bbcore.runner.spec import RunSpec
 from bbcore.scoring.parser import RULES
 
-# Assumed, not measured: six turns under CodeAct, and fifteen with the tools' schemas under BrainAgent.
-_CODEACT, _BRAINAGENT = Usage(20_000, 2_500), Usage(90_000, 3_000)
+# Assumed, not measured.
 _PARSER, _JUDGE = Usage(1_200, 300), Usage(1_000, 150)
 _NOT_CHOSEN = "the parser"
 _REASONING = {"low": 2_000, "medium": 6_000, "high": 15_000, "xhigh": 30_000}
@@ -35,8 +34,7 @@ def estimate_cost(spec: RunSpec, instances: int) -> Estimate:
         parser, judge = _NOT_CHOSEN, _NOT_CHOSEN
     read, written = Counter[str](), Counter[str]()
     for arm in arms_of(spec):
-        target = _BRAINAGENT if arm.paradigm == BRAINAGENT else _CODEACT
-        target += Usage(output=_REASONING.get(arm.effort, 0))
+        target = needs_of(arm.paradigm).typical_usage + Usage(output=_REASONING.get(arm.effort, 0))
         for name, usage in ((arm.model, target), (parser, _PARSER), (judge, _JUDGE)):
             if name and name != RULES and not is_baseline(name):
                 read[name] += usage.input * instances * spec.repeats

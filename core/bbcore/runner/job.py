@@ -5,7 +5,8 @@ from functools import cached_property
 from typing import Any
 
 from bbcore.endings import ENDINGS
-from bbcore.store.formats import Arm, TryRecord, attempt_id
+from bbcore.store.arms import Arm, attempt_id
+from bbcore.store.formats import TryRecord
 from bbcore.suite.instance import Instance
 
 

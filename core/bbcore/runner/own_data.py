@@ -3,7 +3,7 @@
 from collections.abc import Iterable
 
 from bbcore.errors import UsageError
-from bbcore.models.baselines import is_baseline
+from bbcore.models.baseline_names import is_baseline
 from bbcore.recordings.cards import load_cards, shipped_cards
 from bbcore.recordings.holdings import Recording
 from bbcore.runner.spec import NO_JUDGE, RunSpec

@@ -13,13 +13,13 @@ from bbcore.checks.official import METRIC_UNITS
 from bbcore.config import OFF, Config, ModelSettings, load_config, load_dotenv
 from bbcore.errors import UsageError
 from bbcore.limits import Limits
-from bbcore.models.baselines import BASELINES, is_baseline
+from bbcore.models.baseline_names import BASELINES, is_baseline
 from bbcore.models.efforts import must_reason
 from bbcore.models.registry import require_endpoint, resolve_model
 from bbcore.models.trial import require_efforts_taken
 from bbcore.official.environment import with_authors_models
 from bbcore.official.tree import IncompleteCases, project_root
-from bbcore.paradigms.registry import BRAINAGENT, CODEACT, load_paradigm
+from bbcore.paradigms.registry import load_paradigm, needs_of
 from bbcore.recordings.cards import load_cards
 from bbcore.runner import own_data
 from bbcore.runner.budget import require_prices
@@ -32,8 +32,10 @@ from bbcore.sandbox.backends import best_backend, obstacle, why_unconfined
 from bbcore.sandbox.cluster.link import require_cluster
 from bbcore.sandbox.interpreters import ANALYSIS_PACKAGES, examine_python
 from bbcore.scoring.parser import RULES
+from bbcore.store.arms import Arm
 from bbcore.store.folder import composed, require_free_name
-from bbcore.store.formats import Arm, Manifest
+from bbcore.store.formats import Manifest
+from bbcore.store.settings import each_stored, stored
 from bbcore.suite.builder import Progress
 from bbcore.suite.instance import Instance
 from bbcore.suite.vocabulary import DEMO_TASKS, SUBSETS
@@ -78,12 +80,13 @@ def plan_run(spec: RunSpec, on_progress: Progress | None = None, *, offline: boo
     if cases is None:
         _check_suite_filters(spec)
     arms = arms_of(spec)
-    if any(map(is_baseline, spec.models)) and set(spec.paradigms) - {CODEACT}:
-        if CODEACT not in spec.paradigms:
+    needs = [needs_of(paradigm) for paradigm in spec.paradigms]
+    if any(map(is_baseline, spec.models)) and not all(one.takes_baselines for one in needs):
+        if not any(one.takes_baselines for one in needs):
             raise UsageError("The baselines run under CodeAct only. Add -p codeact, or leave them out.")
         notices.append("The baselines run under CodeAct only.")
-    if spec.python and BRAINAGENT in spec.paradigms:
-        notices.append("BrainAgent's tools run in bbtui's own environment, whatever --python says.")
+    for one in (one for one in needs if spec.python and one.profile == "tools"):
+        notices.append(f"{one.title}'s tools run in bbtui's own environment, whatever --python says.")
     if not arms:
         raise UsageError("Choose a model and a paradigm, for example: -m baseline/reference -p codeact")
     real = [model for model in dict.fromkeys(spec.models) if not is_baseline(model)]
@@ -116,10 +119,10 @@ def plan_run(spec: RunSpec, on_progress: Progress | None = None, *, offline: boo
         repeats=spec.repeats,
         seed=spec.seed,
         instances_by_subset={subset: counts[subset] for subset in SUBSETS if counts[subset]},
-        models=models,
+        models=each_stored(models),
         parser=parser,
         judge=judge,
-        limits=limits,
+        limits=stored(limits),
         concurrency=spec.concurrency or config.concurrency,
         budget=spec.budget,
         token_budget=spec.token_budget,
@@ -146,7 +149,7 @@ def arms_of(spec: RunSpec) -> list[Arm]:
         Arm(model, paradigm, OFF if is_baseline(model) else effort)
         for model, paradigm, effort in itertools.product(spec.models, spec.paradigms, spec.efforts or [OFF])
     )
-    return [arm for arm in dict.fromkeys(arms) if arm.paradigm == CODEACT or not is_baseline(arm.model)]
+    return [arm for arm in dict.fromkeys(arms) if needs_of(arm.paradigm).takes_baselines or not is_baseline(arm.model)]
 
 
 def free_name(stem: str) -> str:

@@ -43,7 +43,7 @@ async def _work(folder: RunFolder, commands: Commands) -> State:
         if not commands.waiting:
             return rescored
     async with Services(folder) as services:
-        state = await Scheduler(services, commands).run()
+        state = await Scheduler(services, commands, services.backlog()).run()
     if not rescored.left_undone:
         return state
     return state.model_copy(update={"message": f"{rescored.message} {state.message}".strip(), "left_undone": True})

@@ -8,7 +8,7 @@ from pathlib import Path
 from statistics import fmean
 
 from bbcore.files import shorten
-from bbcore.models.baselines import BASELINES
+from bbcore.models.baseline_names import BASELINES
 from bbcore.runner.commands import Commands
 from bbcore.runner.plan import Plan, plan_run
 from bbcore.runner.scheduler import Scheduler
@@ -59,7 +59,7 @@ def prove_tasks(selection: RunSpec, on_progress: Progress | None = None) -> list
 def _run_to_the_end(plan: Plan) -> list[TryRecord]:
     async def run(services: Services) -> None:
         async with services:
-            await Scheduler(services, Commands(services.folder)).run()
+            await Scheduler(services, Commands(services.folder), services.backlog()).run()
 
     with tempfile.TemporaryDirectory(prefix="bbtui-") as scratch:
         folder = create_run(plan.name, plan.manifest, plan.instances, Path(scratch))

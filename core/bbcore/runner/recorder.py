@@ -6,12 +6,13 @@ from collections.abc import Callable
 from dataclasses import asdict, replace
 from typing import Any
 
-from bbcore.files import strict_json, valid_text
+from bbcore.files import valid_text
 from bbcore.models.client import Message, Reply, Request, Role, add_by_role
 from bbcore.runner.job import Job
 from bbcore.store.folder import TryFolder
 from bbcore.store.formats import Activity
 from bbcore.store.lines import LineWriter
+from bbcore.transcript.events import Asked, Event, FeedLine, Output, Replied
 
 FEED_CHARS = 2000
 
@@ -49,27 +50,18 @@ class Recorder:
         until = None if seconds is None else time.time() + seconds
         self.activity = self.activity.model_copy(update={"doing": what, "until": until})
 
-    @property
-    def _branch(self) -> dict[str, str]:
-        return {"agent": self.agent} if self.agent else {}
+    def add(self, event: Event) -> None:
+        event = event.model_copy(update={"time": time.time(), "agent": self.agent})
+        self._transcript.append_or_keep(event.as_line())
+        if event.IN_FEED:
+            self.announce(event)
 
-    def write(self, kind: str, text: str = "", **details: object) -> None:
-        """Add to the transcript."""
-        self._transcript.append_or_keep(
-            json.dumps(strict_json({"time": time.time(), "kind": kind, "text": text, **self._branch, **details}))
-        )
-
-    def announce(self, kind: str, text: str) -> None:
-        """Add to the live feed."""
-        short = text if len(text) <= FEED_CHARS else text[:FEED_CHARS] + "…"
+    def announce(self, event: Event) -> None:
+        """Add to the live feed only."""
+        text = valid_text(event.text if len(event.text) <= FEED_CHARS else event.text[:FEED_CHARS] + "…")
         who = self.activity.model_dump(include={"attempt", "instance", "model", "simulated"})
-        self._feed.append_or_keep(
-            json.dumps({"time": time.time(), "kind": kind, "text": valid_text(short), **self._branch, **who})
-        )
-
-    def event(self, kind: str, text: str, **details: object) -> None:
-        self.write(kind, text, **details)
-        self.announce(kind, text)
+        line = FeedLine(time=time.time(), kind=event.kind, text=text, agent=self.agent, **who)
+        self._feed.append_or_keep(json.dumps(line.model_dump(exclude_none=True)))
 
     def request(self, role: Role, model: str, request: Request) -> None:
         """What the same agent's last request also began with, tools included, is not written again."""
@@ -77,14 +69,14 @@ class Recorder:
         self._last_request[self.agent] = request = replace(request, messages=_no_images(request.messages))
         kept = len(last.messages) if request.messages[: len(last.messages)] == last.messages else 0
         new = replace(request, messages=request.messages[kept:], tools=() if kept else request.tools)
-        self.write("request", role=role, model=model, messages_kept=kept, **asdict(new))
+        self.add(Asked(role=role, model=model, messages_kept=kept, **asdict(new)))
 
     def reply(self, role: Role, reply: Reply, seconds: float) -> None:
         usage = add_by_role([self.activity.usage, {role: reply.usage}])
         self.activity = self.activity.model_copy(update={"usage": usage})
         if role == "target":
             self.effort_sent = reply.effort_sent or self.effort_sent
-        self.write("reply", role=role, seconds=seconds, **asdict(reply))
+        self.add(Replied.of(reply, role, seconds))
 
     def output_streamer(self) -> Callable[[str], None]:
         """Passes the start of a cell's output to the feed in whole lines. Call it with "" at the end."""
@@ -95,7 +87,7 @@ class Recorder:
             pending, room = pending + text[:room], max(0, room - len(text))
             lines, _, pending = pending.rpartition("\n") if text else (pending, "", "")
             if lines.strip():
-                self.announce("output", lines)
+                self.announce(Output(text=lines))
 
         return stream
 

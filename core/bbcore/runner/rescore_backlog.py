@@ -3,17 +3,21 @@
 from collections import Counter
 
 from bbcore.runner.backlog import Backlog
+from bbcore.runner.budget import Spending
 from bbcore.runner.job import Job
-from bbcore.runner.services import Services
+from bbcore.store.folder import RunFolder
 from bbcore.store.formats import TryRecord
+from bbcore.store.lines import LineWriter
 from bbcore.store.pending import PendingRescore
 
 
 class RescoreBacklog(Backlog):
     """With `accept`, an error is taken as a report's new result, and is not tried again."""
 
-    def __init__(self, services: Services, pending: PendingRescore, *, accept: bool) -> None:
-        super().__init__(services)
+    def __init__(
+        self, folder: RunFolder, pending: PendingRescore, journal: LineWriter, spending: Spending, *, accept: bool
+    ) -> None:
+        super().__init__(folder, pending.planned, journal, spending)
         self._accept = accept
         self.stale = [attempt for attempt in self._ended if self._is_stale(attempt)]
         self._waiting = set(self.stale)
@@ -50,6 +54,6 @@ class RescoreBacklog(Backlog):
     def _is_stale(self, attempt: str) -> bool:
         """An error that left no report has nothing to score."""
         ended = self._ended[attempt]
-        if not self._services.manifest.is_stale(self._jobs[attempt].instance.task, ended.scoring):
+        if not self._manifest.is_stale(self._jobs[attempt].instance.task, ended.scoring):
             return False
-        return ended.outcome != "error" or bool(self._services.folder.try_folder(attempt, ended.number).submission())
+        return ended.outcome != "error" or bool(self._folder.try_folder(attempt, ended.number).submission())

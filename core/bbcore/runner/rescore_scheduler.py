@@ -18,7 +18,9 @@ class RescoreScheduler(Scheduler):
     def __init__(self, services: Services, commands: Commands, pending: PendingRescore) -> None:
         commands.put_back(commands.take())
         accept = any(line.get("accept") for line in commands.waiting)
-        self._reports = RescoreBacklog(services, pending, accept=accept)
+        self._reports = RescoreBacklog(
+            services.folder, pending, services.journal, services.pause.spending, accept=accept
+        )
         super().__init__(services, commands, self._reports)
         self._pending = pending
         self._afterwards: list[Line] = []
@@ -29,11 +31,11 @@ class RescoreScheduler(Scheduler):
             await asyncio.to_thread(self._pending.commit, self._reports.stale)
         elif self._has_unknown_model():
             self._pending.discard()
-        self._commands.put_back([] if self._brake.stopping else self._afterwards)
+        self._commands.put_back([] if self._pause.stopping else self._afterwards)
         return state
 
     def obey(self, command: str = "", **details: Any) -> None:
-        if command == "retry" or (command == "resume" and not self._brake.is_on):
+        if command == "retry" or (command == "resume" and not self._pause.is_on):
             self._afterwards.append({"command": command, **details})
         if command != "retry":
             super().obey(command, **details)
@@ -44,7 +46,7 @@ class RescoreScheduler(Scheduler):
 
     def _has_unknown_model(self) -> bool:
         """No later try could do better with a mistyped name, and no result has been paid for."""
-        held = self._services.held
+        held = self._pause.held
         return held.get(self._manifest.parser, "").startswith(ENDINGS["unknown_model"].meaning)
 
     def _last_state(self) -> State:
@@ -61,4 +63,4 @@ class RescoreScheduler(Scheduler):
                 f"{why}The rescore lacks {reports.left:,} of {len(reports.stale):,} results, so the earlier scores "
                 f"stand. `bbtui resume {name}` goes on with it; `bbtui rescore {name} --discard` drops it{accept}."
             )
-        return State(status=status, message=message, left_undone=True, stopped_by_user=self._brake.stopping)
+        return State(status=status, message=message, left_undone=True, stopped_by_user=self._pause.stopping)

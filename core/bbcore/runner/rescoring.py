@@ -20,6 +20,7 @@ from bbcore.scoring.parser import RULES
 from bbcore.store.folder import RunFolder
 from bbcore.store.formats import Manifest, Rescore, State
 from bbcore.store.pending import PendingRescore
+from bbcore.store.settings import each_stored
 from bbcore.suite.builder import Progress
 from bbcore.suite.instance import Instance
 
@@ -98,8 +99,8 @@ def _with_helpers(manifest: Manifest, asked: RunSpec, notices: list[str]) -> Man
             raise UsageError(
                 f"{name!r} is a target of this run, with other settings. Give these an alias of their own."
             )
-    models = {name: manifest.models[name] for name in targets} | helpers
-    return manifest.model_copy(update={"parser": parser, "judge": judge, "models": models})
+    models = {name: manifest.stored_models[name] for name in targets} | each_stored(helpers)
+    return manifest.model_copy(update={"parser": parser, "judge": judge, "stored_models": models})
 
 
 def _with_todays_keys(

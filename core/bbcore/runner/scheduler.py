@@ -19,11 +19,12 @@ STATE_SECONDS = 0.25
 
 
 class Scheduler:
-    def __init__(self, services: Services, commands: Commands, backlog: Backlog | None = None) -> None:
+    def __init__(self, services: Services, commands: Commands, backlog: Backlog) -> None:
         self._services = services
         self._manifest = services.manifest
-        self._brake = services.brake
-        self._backlog = Backlog(services) if backlog is None else backlog
+        self._models = services.manifest.models
+        self._pause = services.pause
+        self._backlog = backlog
         self._commands = commands
         self._lost_tries: Counter[str] = Counter()
         self._in_flight: dict[asyncio.Task[TryResult], Try] = {}
@@ -42,13 +43,13 @@ class Scheduler:
         connecting = asyncio.create_task(asyncio.to_thread(self._services.connect))
         while True:
             self._read_commands()
-            self._brake.check_disks()
-            if self._backlog and not self._brake.stopping:
-                self._brake.check_budget()
-                if connecting.done() and not self._brake.is_on:
+            self._pause.check_disks()
+            if self._backlog and not self._pause.stopping:
+                self._pause.check_budget()
+                if connecting.done() and not self._pause.is_on:
                     connecting.result()
                     self._start_tries()
-            waiting = self._backlog and (self._brake.is_on or not connecting.done()) and not self._brake.stopping
+            waiting = self._backlog and (self._pause.is_on or not connecting.done()) and not self._pause.stopping
             if not self._in_flight and not waiting:
                 return self._last_state()
             self._publish(starting=not connecting.done())
@@ -60,16 +61,16 @@ class Scheduler:
 
     def obey(self, command: str = "", **details: Any) -> None:
         attempts, outcomes = details.get("attempts", ()), details.get("outcomes", ())
-        if command == "pause" and not self._brake.stopping:
-            self._brake.apply()
+        if command == "pause" and not self._pause.stopping:
+            self._pause.apply()
         elif command == "retry":
             self._backlog.add_ended(outcomes or ([] if attempts else ["error"]))
             for attempt in attempts:
                 self._backlog.add_try(attempt)
         elif command in ("resume", "stop", "stop_now"):
-            self._brake.release(stopping=command != "resume")
+            self._pause.release(stopping=command != "resume")
         if command in ("resume", "adjust"):
-            self._brake.allowance = self._services.folder.allowance()
+            self._pause.allowance = self._services.folder.allowance()
         if command == "resume":
             self._services.lift_holds()
         for task, running in self._in_flight.items():
@@ -78,15 +79,15 @@ class Scheduler:
 
     def _start_tries(self) -> None:
         """A try that waits out its own model's rate limit leaves its place to the other models."""
-        concurrency = self._brake.allowance.concurrency
+        concurrency = self._pause.allowance.concurrency
         running = Counter(one.job.arm.model for one in self._in_flight.values())
         stalled = Counter(one.job.arm.model for one in self._in_flight.values() if one.recorder.stalled)
 
         def may_start(model: str) -> bool:
             # Without a parser and a judge no report can be scored, so none is paid for.
-            if self._services.held.keys() & {model, self._manifest.parser, self._manifest.judge}:
+            if self._pause.held.keys() & {model, self._manifest.parser, self._manifest.judge}:
                 return False
-            settings = self._manifest.models.get(model)
+            settings = self._models.get(model)
             limit = min(concurrency, (settings and settings.concurrency) or concurrency)
             return running[model] < limit and not stalled[model]
 
@@ -112,7 +113,7 @@ class Scheduler:
                     await self._save(self._in_flight[task], task.result())
             except OSError as error:
                 self._pause_if_full(error)
-                if not self._brake.stopping:
+                if not self._pause.stopping:
                     continue  # the result waits in memory
             del self._in_flight[task]
 
@@ -120,7 +121,7 @@ class Scheduler:
         await asyncio.to_thread(running.save, result)  # it waits for the disk, and the other tries need not
         self._backlog.note(result.record)
         if result.record.ending == "disk_full":
-            self._brake.disk_is_full()
+            self._pause.disk_is_full()
         tries = ENDINGS[result.record.ending].tries
         if tries > 1:
             self._lost_tries[running.job.attempt] += 1
@@ -130,22 +131,22 @@ class Scheduler:
     def _pause_if_full(self, error: OSError) -> None:
         if not is_full(error):
             raise error
-        self._brake.disk_is_full()
+        self._pause.disk_is_full()
 
     def _publish(self, starting: bool) -> None:
-        status = "paused" if self._brake.is_on and not self._brake.stopping else "running"
+        status = "paused" if self._pause.is_on and not self._pause.stopping else "running"
         is_news = (status, self._commands.taken) != (self._published.status, self._published.obeyed)
         if not is_news and time.monotonic() - self._published_at < STATE_SECONDS:
             return
-        if self._brake.stopping:
+        if self._pause.stopping:
             message = "Stopping once the attempts in flight have ended."
         else:
-            loading = "Loading litellm." if starting and self._manifest.models else ""
-            message = self._brake.reason or loading or self._held_message() or self._progress_message()
+            loading = "Loading litellm." if starting and self._models else ""
+            message = self._pause.reason or loading or self._held_message() or self._progress_message()
         state = State(
             status=status,
             message=message,
-            needs_user=status == "paused" and bool(self._brake.reason),
+            needs_user=status == "paused" and bool(self._pause.reason),
             obeyed=self._commands.taken,
             in_flight=[running.recorder.activity for running in self._in_flight.values()],
         )
@@ -157,12 +158,12 @@ class Scheduler:
         return ""
 
     def _held_message(self) -> str:
-        held = [f"{model} is on hold. {reason.rstrip('.')}." for model, reason in self._services.held.items()]
+        held = [f"{model} is on hold. {reason.rstrip('.')}." for model, reason in self._pause.held.items()]
         return " ".join([*held, f"Fix that, then: bbtui retry {self._services.folder.name}"]) if held else ""
 
     def _last_state(self) -> State:
         left = self._backlog.unended() or len(self._backlog)
-        by_user = self._brake.stopping and left > 0
+        by_user = self._pause.stopping and left > 0
         go_on = f"Go on with: bbtui resume {self._services.folder.name}" if left else ""
         message = go_on if by_user else self._held_message() or go_on
         status = "stopped" if left else "finished"

@@ -9,18 +9,21 @@ from typing import Self
 
 from bbcore.config import load_dotenv
 from bbcore.errors import UsageError
-from bbcore.models.baselines import is_baseline
-from bbcore.models.client import ModelClient
+from bbcore.models.baseline_names import is_baseline
+from bbcore.models.client import ModelClient, Role
 from bbcore.models.litellm_client import LiteLLMClient
 from bbcore.paradigms.bench import Json, Paradigm
-from bbcore.paradigms.registry import BRAINAGENT, load_paradigm
-from bbcore.runner.brake import Brake
+from bbcore.paradigms.registry import load_paradigm, needs_of
+from bbcore.runner.backlog import Backlog
+from bbcore.runner.calls import Caller
+from bbcore.runner.pause import Pause
+from bbcore.runner.recorder import Recorder
 from bbcore.runner.throttle import Throttle
 from bbcore.sandbox.launchers import Launchers
 from bbcore.sandbox.profiles import ProfileName
 from bbcore.sandbox.session import Sandbox
+from bbcore.store.arms import Arm
 from bbcore.store.folder import RunFolder
-from bbcore.store.formats import Arm
 from bbcore.store.lines import LineWriter
 from bbcore.store.pending import PendingRescore
 
@@ -31,6 +34,7 @@ class Services:
         self.folder, self.pending = folder, pending
         self.planned = pending.planned if pending else folder
         manifest = self.manifest = self.planned.manifest
+        self.limits = manifest.limits
         self.journal = LineWriter(folder.journal_path, durable=True)
         self.feed = LineWriter(folder.events_path)
         private = [folder.path, *map(Path, manifest.task_folders)]
@@ -42,10 +46,8 @@ class Services:
         """What the toolbox says of its tools, once a sandbox has asked it."""
         self.paradigms: dict[str, Paradigm] = {}
         self.clients: dict[str, ModelClient] = {}
-        self.brake = Brake(folder, manifest)
+        self.pause = Pause(folder, manifest)
         self.throttles: dict[str, Throttle] = defaultdict(Throttle)
-        self.held: dict[str, str] = {}
-        """Models that cannot be used until the user mends something, each with the reason."""
 
     async def __aenter__(self) -> Self:
         return self
@@ -64,14 +66,20 @@ class Services:
         if self.clients:
             gc.freeze()  # or each full collection would stall the run to walk through litellm
 
+    def backlog(self) -> Backlog:
+        return Backlog(self.folder, self.planned, self.journal, self.pause.spending)
+
+    def caller(self, role: Role, model: str, client: ModelClient, recorder: Recorder) -> Caller:
+        return Caller(role, model, client, recorder, self.pause, self.throttles[model], self.limits.reasoning_tokens)
+
     def lift_holds(self) -> None:
         """The user has fixed something, perhaps a key in `.env`. The keys that work are never dropped."""
         try:
             load_dotenv(*self.manifest.dotenv_folders, keep_keys=True)
         except UsageError as error:
-            self.held = dict.fromkeys(self.held, str(error))
+            self.pause.held = dict.fromkeys(self.pause.held, str(error))
         else:
-            self.held.clear()
+            self.pause.held.clear()
 
     async def preload(self) -> None:
         """Have the fork servers import their libraries ahead of the first cell."""
@@ -81,7 +89,7 @@ class Services:
     def sandbox_for(self, arm: Arm, inputs: Mapping[str, Path], seed: int, waiting: Callable[[str], None]) -> Sandbox:
         """`waiting` is told again and again why a cluster has no place for it yet."""
         launcher = self.launchers.for_attempts(self.profile_for(arm))
-        return launcher.sandbox(inputs=inputs, limits=self.manifest.limits, seed=seed, waiting=waiting)
+        return launcher.sandbox(inputs=inputs, limits=self.limits, seed=seed, waiting=waiting)
 
     def profile_for(self, arm: Arm) -> ProfileName:
-        return "trusted" if is_baseline(arm.model) else "tools" if arm.paradigm == BRAINAGENT else "code"
+        return "trusted" if is_baseline(arm.model) else needs_of(arm.paradigm).profile

@@ -10,6 +10,7 @@ from bbcore.models.client import Reply, Request
 from bbcore.paradigms.bench import Json, StepKind
 from bbcore.runner.calls import Caller
 from bbcore.sandbox.session import CellResult, JobFailed, Sandbox
+from bbcore.transcript.events import Cell, CellFailed, Event, Output
 
 # Importing antropy compiles its functions, which takes many seconds, and YASA imports it.
 _SLOW_IMPORTS = {"antropy": re.compile(r"\b(antropy|SleepStaging)\b"), "yasa": re.compile(r"\byasa\b")}
@@ -21,10 +22,11 @@ _HOUSEKEEPING_SECONDS = 120
 class Workbench:
     """Replies, cells and tools count as time. Waits for a provider, a core, an import or a pause do not."""
 
-    def __init__(self, limits: Limits, target: Caller, sandbox: Sandbox) -> None:
+    def __init__(self, limits: Limits, target: Caller, sandbox: Sandbox, tools: list[Json]) -> None:
+        """`tools` is shared by a run's attempts, and filled by the first that asks its sandbox."""
         self.limits = limits
         self._target, self._sandbox = target, sandbox
-        self._recorder, self._services = target.recorder, target.services
+        self._recorder, self._tools = target.recorder, tools
         self._seconds = 0.0
 
     @property
@@ -35,8 +37,8 @@ class Workbench:
     def agent(self, name: str | None) -> None:
         self._recorder.agent = name
 
-    def note(self, kind: str, text: str, **details: object) -> None:
-        self._recorder.event(kind, text, **details)
+    def note(self, event: Event) -> None:
+        self._recorder.add(event)
 
     def spend(self, seconds: float) -> None:
         self._seconds += seconds
@@ -56,25 +58,24 @@ class Workbench:
         recorder.doing("waiting for a core")
         async with self._sandbox.reserve_core():
             recorder.doing("running a cell")
-            recorder.event("cell", code)
+            recorder.add(Cell(text=code))
             await self._sandbox.preload([module for module, sign in _SLOW_IMPORTS.items() if sign.search(code)])
             stream = recorder.output_streamer()
             result = await self._sandbox.run(code, timeout, stream)
         stream("")
         self._seconds += result.seconds
-        recorder.write("output", result.output, status=result.status, seconds=result.seconds, error=result.error)
+        recorder.add(Output(text=result.output, status=result.status, seconds=result.seconds, error=result.error))
         if "No space left on device" in result.output and await self._sandbox.disk_is_full():
             raise Ended("disk_full", "the one with the workspace")
         if result.status != "ok":
-            recorder.announce(
-                "cell_failed", f"The cell {_HOW[result.status]}" if result.status in _HOW else result.error
-            )
+            how = f"The cell {_HOW[result.status]}" if result.status in _HOW else result.error
+            recorder.announce(CellFailed(text=how))
         return result
 
     async def toolbox(self) -> list[Json]:
-        if not self._services.toolbox:
-            self._services.toolbox = await self._housekeeping("describe")
-        return self._services.toolbox
+        if not self._tools:
+            self._tools[:] = await self._housekeeping("describe")
+        return self._tools
 
     async def inventory(self) -> list[str]:
         lines: list[str] = await self._housekeeping("inventory")
@@ -92,6 +93,7 @@ class Workbench:
             except JobFailed as error:
                 lost = "" if self._sandbox.is_running else " Every handle is gone, so load the data again."
                 answer = {"ok": False, "error": f"The call failed: {error}. Try fewer channels or less time.{lost}"}
+                answer["handles_lost"] = bool(lost)
             self._seconds += self._sandbox.seconds
         return answer
 

@@ -6,9 +6,9 @@ from collections.abc import Iterator, Sequence
 from typing import NamedTuple
 
 from bbcore.checks.verdict import CheckResult
-from bbcore.scoring.sightings import is_unsupported, right_value_in
+from bbcore.scoring.printed_values import is_unsupported, right_value_in
 from bbcore.suite.instance import AnswerKey, Check, Trap
-from bbcore.tracing import Trail, lines_of
+from bbcore.transcript.provenance import Trail, lines_of
 from bbcore.values import as_number, show_briefly
 
 _TIME_FACTORS = {60: "seconds for minutes, or minutes for hours", 3600: "seconds for hours"}
@@ -20,6 +20,7 @@ Loss = tuple[Check, CheckResult]
 class Cause(NamedTuple):
     name: str
     evidence: str
+    trap: str | None = None
 
 
 def find_cause(key: AnswerKey, results: Sequence[CheckResult], trail: Trail) -> Cause | None:
@@ -48,15 +49,15 @@ def _causes(key: AnswerKey, results: Sequence[CheckResult], lost: Sequence[Loss]
             yield Cause("unit_scale", f"{check.id}: {result.reason}")
     for trap in key.traps:
         if values and all(_gives(trap, check, result.parsed) for check, result in values):
-            yield Cause("trap", f"{trap.name}: {trap.description}")
+            yield Cause("trap", f"{trap.name}: {trap.description}", trap.name)
     for check, result in values:
-        if slip := _scale_slip(check, result.parsed):
-            yield Cause("unit_scale", f"{check.id} is off by a factor of {slip}")
+        if factor := _scale_error(check, result.parsed):
+            yield Cause("unit_scale", f"{check.id} is off by a factor of {factor}")
     for check, result in lost:
         if check.unit == "artifact" and result.verdict in ("no_file", "unstated"):
             yield Cause("missing_artifact", f"{check.id}: {result.reason}")
         elif result.parsed is not None:
-            yield from _slips_in_reporting(check, result, results, trail)
+            yield from _errors_in_reporting(check, result, results, trail)
     if values and all(_is_unstated(result) for _, result in values):
         yield Cause("unfinished", f"The report leaves out {', '.join(check.id for check, _ in values)}")
 
@@ -71,7 +72,7 @@ def _parser_misses(lost: Sequence[Loss], report: str) -> Iterator[Cause]:
             yield Cause("parser_miss", f"{check.id} was not parsed, but the report says “{show_briefly(line.text)}”")
 
 
-def _slips_in_reporting(
+def _errors_in_reporting(
     check: Check, result: CheckResult, results: Sequence[CheckResult], trail: Trail
 ) -> Iterator[Cause]:
     numbers = [other for other in results if other.unit == "numeric" and other.score is not None]
@@ -99,7 +100,7 @@ def _gives(trap: Trap, check: Check, parsed: object) -> bool:
     return check.model_copy(update={"reference": answer, "options": options}).compare(parsed).score == 1
 
 
-def _scale_slip(check: Check, parsed: object) -> str | None:
+def _scale_error(check: Check, parsed: object) -> str | None:
     number, reference = as_number(parsed), as_number(check.reference)
     if check.unit != "numeric" or not number or not reference:
         return None
@@ -110,7 +111,7 @@ def _scale_slip(check: Check, parsed: object) -> str | None:
         if math.isclose(ratio, factor, rel_tol=0.03):
             return f"{factor}, as with {meaning}"
     power = round(math.log10(ratio))
-    is_count = power == 1 and number.is_integer() and reference.is_integer()  # 1 event for 10 is no slip of units
+    is_count = power == 1 and number.is_integer() and reference.is_integer()  # 1 event for 10 is no error of units
     if power == 0 or is_count or not math.isclose(ratio, 10**power, rel_tol=0.03):
         return None
     return "100, as with a fraction for a percentage" if power == 2 else f"{10**power:g}"

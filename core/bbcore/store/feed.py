@@ -3,34 +3,37 @@
 import json
 from collections import deque
 from pathlib import Path
-from typing import Any
+
+from pydantic import ValidationError
 
 from bbcore.store.lines import LineReader
+from bbcore.transcript.events import FeedLine
 
 _TAIL_BYTES = 128_000
 _SEARCHED_BYTES = 256 * 2**20
 
 
 class Feed:
-    def __init__(self, path: Path, attempt: str = "", words: str = "") -> None:
+    def __init__(self, path: Path, attempt: str = "", words: str = "", *, from_now: bool = False) -> None:
         self.attempt, self.words = attempt, words
-        self._reader = LineReader(path, last_bytes=_SEARCHED_BYTES if attempt or words else _TAIL_BYTES)
+        last_bytes = _SEARCHED_BYTES if attempt or words else _TAIL_BYTES
+        self._reader = LineReader(path, last_bytes=0 if from_now else last_bytes)
 
-    def new_events(self, most: int) -> list[dict[str, Any]]:
+    def new_events(self, most: int | None = None) -> list[FeedLine]:
         """The latest so many. Lines are sifted as bytes first, since decoding them all would take too long."""
         attempt = self.attempt.encode()
         words = json.dumps(self.words)[1:-1].lower().encode() if self.words.isascii() else b""
-        events: deque[dict[str, Any]] = deque(maxlen=most)
+        events: deque[FeedLine] = deque(maxlen=most)
         lines = (line for line in self._reader.new_lines() if attempt in line and (not words or words in line.lower()))
         for line in lines if self.words else deque(lines, most):
             try:
-                event = json.loads(line)
-            except ValueError:
+                event = FeedLine.model_validate_json(line)
+            except ValidationError:
                 continue  # torn, or the middle of a line at which the reading began
-            if isinstance(event, dict) and self._fits(event):
+            if self._fits(event):
                 events.append(event)
         return list(events)
 
-    def _fits(self, event: dict[str, Any]) -> bool:
-        searched = " ".join(str(event.get(key, "")) for key in ("kind", "instance", "model", "text"))
-        return str(event.get("attempt")).startswith(self.attempt) and self.words.casefold() in searched.casefold()
+    def _fits(self, event: FeedLine) -> bool:
+        searched = " ".join((event.kind, event.instance, event.model, event.text))
+        return event.attempt.startswith(self.attempt) and self.words.casefold() in searched.casefold()

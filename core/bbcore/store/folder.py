@@ -9,7 +9,7 @@ from collections.abc import Iterable, Iterator
 from contextlib import contextmanager
 from dataclasses import dataclass
 from pathlib import Path
-from typing import Any, TypeVar
+from typing import TypeVar
 
 from pydantic import ValidationError
 
@@ -26,6 +26,7 @@ from bbcore.store.journal import Journal
 from bbcore.store.lines import LineReader
 from bbcore.store.recovery import Progress
 from bbcore.suite.instance import Instance
+from bbcore.transcript.events import Event, Replied, read_event
 
 R = TypeVar("R", bound=Record)
 _MANIFEST = "run.json"
@@ -36,6 +37,10 @@ def read_record(kind: type[R], path: Path) -> R | None:
         return kind.model_validate_json(path.read_bytes())
     except (FileNotFoundError, ValidationError):
         return None
+
+
+def read_transcript(path: Path) -> list[Event]:
+    return list(map(read_event, LineReader(path).new_objects()))
 
 
 @dataclass(frozen=True)
@@ -52,11 +57,10 @@ class TryFolder:
 
     def usage(self) -> dict[Role, Usage]:
         """What the try spent, even if it never ended."""
-        replies = (event for event in self.transcript() if event["kind"] == "reply")
-        return add_by_role({reply["role"]: Usage(**reply["usage"])} for reply in replies)
+        return add_by_role({event.role: event.usage} for event in self.transcript() if isinstance(event, Replied))
 
-    def transcript(self) -> list[dict[str, Any]]:
-        return list(LineReader(self.transcript_path).new_objects())
+    def transcript(self) -> list[Event]:
+        return read_transcript(self.transcript_path)
 
     def submission(self) -> Submission | None:
         return read_record(Submission, self.path / "report.json")
@@ -137,7 +141,7 @@ class RunFolder:
     def try_folder(self, attempt: str, number: int) -> TryFolder:
         return TryFolder(self.path / "attempts" / attempt / f"try-{number}")
 
-    def transcripts(self, attempt: str, number: int) -> list[dict[str, Any]]:
+    def transcripts(self, attempt: str, number: int) -> list[Event]:
         """The events of this try and the earlier ones. Each try begins with its brief."""
         return [event for one in range(1, number + 1) for event in self.try_folder(attempt, one).transcript()]
 

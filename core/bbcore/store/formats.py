@@ -2,33 +2,22 @@
 
 from collections.abc import Iterator
 from pathlib import Path
-from typing import Literal, NamedTuple
+from typing import Literal
 
-from pydantic import JsonValue, PositiveFloat, PositiveInt
+from pydantic import ConfigDict, Field, JsonValue, PositiveFloat, PositiveInt
 
 from bbcore.checks.verdict import CheckResult, Marks
 from bbcore.config import ModelSettings
 from bbcore.endings import Outcome
-from bbcore.files import digest
 from bbcore.limits import Limits
 from bbcore.models.client import Role, Usage
 from bbcore.records import Record
+from bbcore.store.arms import Arm, OfArm, StoredArm
+from bbcore.store.settings import StoredSettings, as_today, unknown_keys
 
 FORMAT_VERSION = 1
 
 Status = Literal["running", "paused", "stopped", "interrupted", "finished"]
-
-
-class Arm(NamedTuple):
-    """One contestant. Each makes an attempt at every instance."""
-
-    model: str
-    paradigm: str
-    effort: str
-
-
-def attempt_id(instance: str, arm: Arm, repeat: int) -> str:
-    return digest(instance, *arm, repeat)[:16]
 
 
 class DebugOrigin(Record):
@@ -52,18 +41,21 @@ class Rescore(Record):
 class Manifest(Record):
     """`run.json`: all that was settled before the start. A rescore changes the parser, the judge and their settings."""
 
+    # A rescore writes it again, and must not drop what a later release added.
+    model_config = ConfigDict(extra="allow", serialize_by_alias=True)
+
     format: int = FORMAT_VERSION
     created: float
     spec: dict[str, JsonValue]
     """What the user asked for. The keys below are what that came to."""
-    arms: list[Arm]
+    arms: list[StoredArm]
     repeats: int
     seed: int
     instances_by_subset: dict[str, int]
-    models: dict[str, ModelSettings]
+    stored_models: dict[str, StoredSettings] = Field(alias="models")
     parser: str
     judge: str | None
-    limits: Limits
+    stored_limits: StoredSettings = Field(alias="limits")
     concurrency: int
     budget: float | None = None
     token_budget: int | None = None
@@ -83,6 +75,20 @@ class Manifest(Record):
     rescores: list[Rescore] = []
     unnamed_datasets: list[str] | None = None
     """The user's own datasets that joined without being named. None in a run of the first release."""
+
+    @property
+    def models(self) -> dict[str, ModelSettings]:
+        return {name: as_today(ModelSettings, values) for name, values in self.stored_models.items()}
+
+    @property
+    def limits(self) -> Limits:
+        return as_today(Limits, self.stored_limits)
+
+    @property
+    def unknown_settings(self) -> list[str]:
+        """Those of a later release. The run can be read, but would not go on as it began."""
+        of_models = (key for values in self.stored_models.values() for key in unknown_keys(ModelSettings, values))
+        return sorted({*unknown_keys(Limits, self.stored_limits), *of_models})
 
     @property
     def planned(self) -> int:
@@ -114,7 +120,7 @@ class Allowance(Record):
     """Those of the manifest's `unnamed_datasets` that the user has named since."""
 
 
-class TryRecord(Record):
+class TryRecord(OfArm):
     """A line of `journal.jsonl`: how one try ended."""
 
     attempt: str
@@ -128,9 +134,6 @@ class TryRecord(Record):
     weight: float
     max_points: float = 100
     """The sum of the checks' weights. An official case whose sum is not 100 weighs more or less by that."""
-    model: str
-    paradigm: str
-    effort: str
     repeat: int
     ending: str
     outcome: Outcome | None
@@ -141,7 +144,11 @@ class TryRecord(Record):
     """How many checks were skipped for want of a judge."""
     cause: str | None = None
     detail: str = ""
-    """The evidence for the cause, or the error."""
+    """The evidence for the cause, or the error, for people to read."""
+    trap: str | None = None
+    """The trap's name, where that is the cause."""
+    fault: str | None = None
+    """What went wrong, without the meaning of the ending."""
     checks: Marks = ()
     """Empty in a run of the first release. `RunFolder.marks` has them for any run."""
     effort_sent: str | None = None
@@ -160,8 +167,13 @@ class TryRecord(Record):
         return self.weight * self.max_points
 
     @property
-    def arm(self) -> Arm:
-        return Arm(self.model, self.paradigm, self.effort)
+    def trap_name(self) -> str:
+        """Some runs of format 1 have it in `detail` only, as they have the fault."""
+        return self.trap or (self.detail.partition(":")[0] if self.cause == "trap" else "")
+
+    @property
+    def fault_words(self) -> str:
+        return self.detail.partition(": ")[2] if self.fault is None else self.fault
 
 
 class TryResult(Record):
@@ -180,16 +192,13 @@ class Submission(Record):
     effort_sent: str | None = None
 
 
-class Activity(Record):
+class Activity(OfArm):
     """An attempt in flight."""
 
     attempt: str
     number: int
     recheck: int = 0
     instance: str
-    model: str
-    paradigm: str = ""
-    effort: str = "off"
     simulated: bool
     started: float
     doing: str

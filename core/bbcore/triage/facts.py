@@ -8,7 +8,7 @@ from typing import Any, get_args
 from bbcore.checks.verdict import Mark, Unit
 from bbcore.endings import ENDINGS, Outcome
 from bbcore.errors import unknown
-from bbcore.models.baselines import is_baseline
+from bbcore.models.baseline_names import is_baseline
 from bbcore.models.client import total
 from bbcore.store.formats import TryRecord
 from bbcore.store.journal import Attempt
@@ -19,10 +19,6 @@ from bbcore.triage.review import Review
 def cause_of(record: TryRecord) -> str:
     """Why points were lost, or the kind of error."""
     return record.cause or (record.ending if record.outcome == "error" else "")
-
-
-def trap_of(record: TryRecord) -> str:
-    return record.detail.partition(":")[0] if record.cause == "trap" else ""
 
 
 def is_failure(record: TryRecord) -> bool:
@@ -65,7 +61,7 @@ def _reviewed(attempt: Attempt, review: Review) -> float | None:
 GROUPS: dict[str, Callable[[Attempt, Review], str]] = {
     "task": _stored("task"),
     "cause": lambda attempt, _: cause_of(attempt.record),
-    "trap": lambda attempt, _: trap_of(attempt.record),
+    "trap": lambda attempt, _: attempt.record.trap_name,
     "label": lambda attempt, review: review.label(attempt.record.attempt),
     **{name: _stored(name) for name in ("model", "paradigm", "effort", "subset", "dataset", "difficulty", "instance")},
     **{name: _stored(name) for name in ("outcome", "ending")},

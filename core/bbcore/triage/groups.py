@@ -5,7 +5,7 @@ from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
 
 from bbcore.errors import unknown
-from bbcore.models.baselines import is_baseline
+from bbcore.models.baseline_names import is_baseline
 from bbcore.store.journal import Attempt
 from bbcore.triage.facts import GROUPS
 from bbcore.triage.review import Review

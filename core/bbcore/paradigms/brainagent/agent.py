@@ -10,6 +10,7 @@ from bbcore.paradigms.bench import SKIPPED, Bench, Json
 from bbcore.paradigms.brainagent import prompts
 from bbcore.paradigms.brainagent.conversation import Call, Conversation, Turn
 from bbcore.paradigms.streak import Streak
+from bbcore.transcript.events import ToolCalled, ToolError, ToolResult
 
 
 class GaveUp(Ended):
@@ -77,14 +78,15 @@ class Agent(ABC):
             return await self.answer(call)
         except UsageError as error:
             self.note_call(call)
-            self.bench.note("tool_error", str(error))
+            self.bench.note(ToolError(text=str(error)))
             return as_text({"error": str(error)})
 
     def note_call(self, call: Call) -> None:
         arguments = ", ".join(f"{name}={as_text(value)}" for name, value in call.arguments.items())
-        self.bench.note("tool", f"{call.name}({arguments or call.unread})", name=call.name, arguments=call.arguments)
+        text = f"{call.name}({arguments or call.unread})"
+        self.bench.note(ToolCalled(text=text, name=call.name, arguments=call.arguments))
 
     def note_answer(self, call: Call, answer: str) -> str:
         self.note_call(call)
-        self.bench.note("tool_result", answer)
+        self.bench.note(ToolResult(text=answer))
         return answer

@@ -8,6 +8,7 @@ from bbcore.paradigms.brainagent import actions, prompts
 from bbcore.paradigms.brainagent.agent import Agent, Done, as_text
 from bbcore.paradigms.brainagent.conversation import Call
 from bbcore.paradigms.brainagent.notes import look_up
+from bbcore.transcript.events import ToolError, ToolResult
 
 
 class Specialist(Agent):
@@ -45,8 +46,8 @@ class Specialist(Agent):
         answer = await self.bench.call_tool(call.name, call.arguments)
         if not answer["ok"]:
             self.last_error = f"{call.name}: {answer['error']}"
-            self.bench.note("tool_error", answer["error"])
+            self.bench.note(ToolError(text=answer["error"], handles_lost=answer.get("handles_lost", False)))
             return as_text({"error": answer["error"]})
         self.evidence.append({"tool": call.name, "arguments": call.arguments, "result": answer["result"]})
-        self.bench.note("tool_result", as_text(answer["result"]))
+        self.bench.note(ToolResult(text=as_text(answer["result"])))
         return as_text(answer["result"])

@@ -11,6 +11,7 @@ from bbcore.paradigms.brainagent.notes import look_up
 from bbcore.paradigms.brainagent.specialist import Specialist
 from bbcore.paradigms.query import query
 from bbcore.suite.brief import Brief
+from bbcore.transcript.events import Delegated, Findings, Plan, Replan, StepFailed
 
 
 async def brainagent(brief: Brief, bench: Bench) -> str:
@@ -42,7 +43,7 @@ class Supervisor(Agent):
         if isinstance(action, actions.Plan):
             self._plans += 1
             steps = "\n".join(f"{number}. {step}" for number, step in enumerate(action.steps, 1))
-            self.bench.note("plan" if self._plans == 1 else "replan", steps)
+            self.bench.note((Plan if self._plans == 1 else Replan)(text=steps))
             return "The plan is noted. Delegate its next step."
         if isinstance(action, actions.Delegate):
             return await self._delegate(action.specialist, action.task)
@@ -62,7 +63,7 @@ class Supervisor(Agent):
         if self._delegations >= bench.limits.delegations:
             raise UsageError(prompts.NO_MORE_DELEGATIONS.format(count=self._delegations))
         self._delegations += 1
-        bench.note("delegate", f"{name}: {task}", specialist=name)
+        bench.note(Delegated(text=f"{name}: {task}", specialist=name))
         assignment = prompts.assignment(self._request, task, await bench.inventory())
         specialist = Specialist(bench, name, assignment, self._toolbox)
         bench.agent = name
@@ -72,7 +73,7 @@ class Supervisor(Agent):
             outcome = {"failed": f"{failure}. Plan again.", "last_error": specialist.last_error}
         finally:
             bench.agent = None
-        bench.note("findings" if "findings" in outcome else "step_failed", " ".join(outcome.values()).strip())
+        bench.note((Findings if "findings" in outcome else StepFailed)(text=" ".join(outcome.values()).strip()))
         self._evidence |= {
             entry["result"]["handle"]: entry for entry in specialist.evidence if "handle" in entry["result"]
         }

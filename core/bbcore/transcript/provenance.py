@@ -1,17 +1,16 @@
 """Tracing a value to the cell or tool that printed it, and to its place in the report."""
 
 import re
-from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from decimal import Decimal
 from functools import cached_property
-from typing import Any, NamedTuple
+from typing import NamedTuple
 
 from bbcore.files import shorten
+from bbcore.transcript.events import Cell, Event, Output, Reported, Started, ToolCalled, ToolResult
 from bbcore.values import as_number, numbers_in, show
 from bbcore.values.notation import plain
 from bbcore.values.numbers import stated_numbers
-
-Event = Mapping[str, Any]
 
 _SEARCHED_CHARS = 20_000
 """At each end of an output. A model is shown less than that."""
@@ -99,15 +98,14 @@ def place_in_report(report: str, passage: str | None, value: object) -> tuple[in
 
 def _outputs(events: Sequence[Event]) -> Iterator[tuple[int, str, str]]:
     """Those of the try that wrote the report. A later try may only have checked it again."""
-    kinds = [event["kind"] for event in events]
-    end = max((place for place, kind in enumerate(kinds) if kind == "report"), default=len(kinds))
-    start = max((place for place, kind in enumerate(kinds[:end]) if kind == "brief"), default=0)
+    end = max((place for place, event in enumerate(events) if isinstance(event, Reported)), default=len(events))
+    start = max((place for place, event in enumerate(events[:end]) if isinstance(event, Started)), default=0)
     cells, tool = 0, "a tool"
     for place, event in enumerate(events[start:end], start):
-        cells += event["kind"] == "cell"
-        tool = event.get("name", tool) if event["kind"] == "tool" else tool
-        if event["kind"] in ("output", "tool_result"):
-            yield place, f"cell {cells}" if event["kind"] == "output" else tool, event["text"]
+        cells += isinstance(event, Cell)
+        tool = event.name if isinstance(event, ToolCalled) else tool
+        if isinstance(event, Output | ToolResult):
+            yield place, f"cell {cells}" if isinstance(event, Output) else tool, event.text
 
 
 def _holds(line: Line, item: object) -> bool:

@@ -4,17 +4,7 @@ from bbcore.models.client import Reply, Request
 from bbcore.scoring.guessing import loses_on_a_value
 from bbcore.suite.instance import Instance
 
-PREFIX = "baseline/"
-BASELINES = {
-    "baseline/reference": "runs the task's solution",
-    "baseline/careless": "falls into one of the task's traps",
-    "baseline/silent": "reports nothing useful",
-}
 _NOTHING = "I have no results to report."
-
-
-def is_baseline(model: str) -> bool:
-    return model in BASELINES
 
 
 class BaselineClient:

@@ -4,7 +4,7 @@ import re
 from collections.abc import Sequence
 
 from bbcore.suite.instance import Check
-from bbcore.tracing import Line, last_digit, rounds_from
+from bbcore.transcript.provenance import Line, last_digit, rounds_from
 from bbcore.values import as_number
 
 _MOST_CHANCE = 0.02

@@ -8,6 +8,7 @@ from pathlib import Path
 from typing import TypeVar
 
 from bbcore.endings import Ended
+from bbcore.models.client import Reply
 from bbcore.runner.budget import Spending
 from bbcore.space import is_full, is_nearly_full
 from bbcore.store.folder import RunFolder
@@ -17,7 +18,7 @@ T = TypeVar("T")
 _DISK_SECONDS = 1
 
 
-class Brake:
+class Pause:
     """The user pauses a run, and so does the runner when a budget is spent or a disk is full."""
 
     def __init__(self, folder: RunFolder, manifest: Manifest) -> None:
@@ -30,6 +31,8 @@ class Brake:
         self.reason = ""
         """Empty if it was the user."""
         self.stopping = False
+        self.held: dict[str, str] = {}
+        """Models that cannot be used until the user fixes something, each with the reason."""
         self._changed = asyncio.Event()
 
     def apply(self, reason: str = "") -> None:
@@ -45,6 +48,16 @@ class Brake:
         if spent := self.spending.beyond(self.allowance):
             self.apply(f"{spent}, as in: bbtui resume {self._name} {spent.rpartition(' ')[2]} N")
 
+    def charge(self, model: str, reply: Reply) -> None:
+        self.spending.add(model, reply.usage)
+        if reply.usage.cost is not None or reply.fault:
+            return
+        budget, token_budget = self.allowance.budget, self.allowance.token_budget
+        if (budget and not self.spending.prices[model]) or (not reply.usage.tokens and (budget or token_budget)):
+            missing = "cost" if reply.usage.tokens else "token counts"
+            fix = f"Go on without one: bbtui resume {self._name} --no-budget"
+            self.apply(f"{model} gives no {missing}, so the budget cannot be kept. {fix}")
+
     def check_disks(self) -> None:
         if time.monotonic() - self._disks_checked >= _DISK_SECONDS:
             self._disks_checked = time.monotonic()
@@ -55,7 +68,7 @@ class Brake:
         place = next(filter(is_nearly_full, self._disks), self._disks[0])
         self.apply(f"The disk that holds {place} is full. Free some space, then: bbtui resume {self._name}")
 
-    async def patiently(self, write: Callable[[], Awaitable[T]]) -> T:
+    async def once_there_is_room(self, write: Callable[[], Awaitable[T]]) -> T:
         """Keep what has been paid for in memory until there is room for it."""
         while True:
             try:
