@@ -20,12 +20,19 @@ def test_files_read_the_same_however_they_were_saved(home, encoding, newline):
     assert (os.environ["A_KEY"], os.environ["B_KEY"]) == ("one", "two 2")
 
 
-def test_the_environment_wins_over_the_file_and_a_mended_file_is_seen(home):
+def test_the_environment_wins_over_the_file_and_a_fixed_file_is_seen(home):
     os.environ["SET_KEY"] = "mine"
     for value in ("old", "new"):
         (home / ".env").write_text(f"SET_KEY=file\nFILE_KEY={value}\n")
         load_dotenv()
     assert (os.environ["SET_KEY"], os.environ["FILE_KEY"]) == ("mine", "new")
+
+
+def test_a_variable_in_a_value_is_taken_from_the_environment_before_the_file(home):
+    os.environ["SET_KEY"] = "mine"
+    (home / ".env").write_text("SET_KEY=file\nFILE_KEY=own\nJOINED_KEY=${SET_KEY}-${FILE_KEY}-${ABSENT_KEY:-none}\n")
+    load_dotenv()
+    assert os.environ["JOINED_KEY"] == "mine-own-none"
 
 
 @pytest.mark.parametrize(

@@ -4,6 +4,7 @@ import json
 import subprocess
 import sys
 
+import nbformat
 import pytest
 from typer.testing import CliRunner
 
@@ -96,7 +97,8 @@ def test_codeact_is_stepped_forked_and_exported(server, tmp_path):
     script = debugger.export(session.name, path=tmp_path / "out/it's 脑.py")
     assert run_python(script, cwd="/").splitlines()[-2:] == ["ValueError: half done", "86"]
     assert (tmp_path / "out/it's 脑_files/file_check/n").read_text() == drawn
-    notebook = json.loads(debugger.export(session.name, path=tmp_path / "out/n.ipynb").read_text())
+    notebook = nbformat.read(debugger.export(session.name, path=tmp_path / "out/n.ipynb"), as_version=4)
+    nbformat.validate(notebook)
     code = [one["source"] for one in notebook["cells"] if one["cell_type"] == "code"]
     assert run_python("-c", "\n".join([*code, "print(x)"]), cwd=tmp_path / "out").endswith("half done\n43\n")
     with pytest.raises(bbcore.UsageError, match="exists"):

@@ -177,6 +177,10 @@ def environment_without_dotenv() -> dict[str, str]:
 
 
 def _read_dotenv(path: Path, environment: dict[str, str]) -> dict[str, str]:
+    """With dotenv's parser, which is not in its `__all__`.
+
+    `dotenv_values` only logs a bad line, and in `${NAME}` lets the file win over the environment.
+    """
     values: dict[str, str] = {}
     for binding in parse_stream(io.StringIO(userfiles.read_text(path))):
         if binding.error or (binding.key and (binding.value is None or "\0" in binding.key + binding.value)):

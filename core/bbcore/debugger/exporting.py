@@ -1,7 +1,6 @@
 """An attempt as a script or a notebook that runs by itself, with its input files in a folder beside it."""
 
 import filecmp
-import json
 import re
 import shutil
 from pathlib import Path
@@ -105,23 +104,17 @@ def _script(recorded: Recorded, cells: list[Cell], files: str) -> str:
 
 
 def _notebook(recorded: Recorded, cells: list[Cell], files: str) -> str:
-    def code(source: str) -> dict[str, object]:
-        return {"cell_type": "code", "source": source, "outputs": [], "execution_count": None}
+    from nbformat import v4  # here, since it is slow to import
 
-    def text(source: str) -> dict[str, object]:
+    def text(source: str) -> object:
         fence = "`" * max(3, 1 + max(map(len, re.findall("`+", source)), default=0))
-        return {"cell_type": "markdown", "source": f"{fence}text\n{clean(source)}\n{fence}"}
+        return v4.new_markdown_cell(f"{fence}text\n{clean(source)}\n{fence}")
 
     parts = [
         text(_opening(recorded)),
-        code(_setup(recorded, f"if Path.cwd().name != {files!r}:\n    os.chdir({files!r})")),
-        *(code(f"# {cell.heading}\n{cell.code}") for cell in cells),
+        v4.new_code_cell(_setup(recorded, f"if Path.cwd().name != {files!r}:\n    os.chdir({files!r})")),
+        *(v4.new_code_cell(f"# {cell.heading}\n{cell.code}") for cell in cells),
         text(_closing(recorded)),
     ]
-    notebook = {
-        "cells": [part | {"id": f"cell-{number}", "metadata": {}} for number, part in enumerate(parts)],
-        "metadata": {"kernelspec": {"name": "python3", "display_name": "Python 3", "language": "python"}},
-        "nbformat": 4,
-        "nbformat_minor": 5,
-    }
-    return json.dumps(notebook, indent=1, ensure_ascii=False) + "\n"
+    kernel = {"name": "python3", "display_name": "Python 3", "language": "python"}
+    return f"{v4.writes(v4.new_notebook(cells=parts, metadata={'kernelspec': kernel}))}\n"

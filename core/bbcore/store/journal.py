@@ -10,8 +10,6 @@ from bbcore.models.client import Role, Usage, add_by_role
 from bbcore.store.formats import Activity, State, TryRecord
 from bbcore.store.lines import LineReader
 
-_ALL_KEYS = set(TryRecord.model_fields)
-
 
 @dataclass(frozen=True, slots=True)
 class Attempt:
@@ -25,16 +23,15 @@ class Attempt:
 
 def read_records(reader: LineReader, unreadable: list[int] | None = None) -> Iterator[TryRecord]:
     """The numbers of the lines that hold no record are added to `unreadable`."""
-    validate = TryRecord.__pydantic_validator__.validate_json  # model_validate_json adds a fifth
     for line in reader.new_lines():
         try:
-            record = validate(line)
+            record = TryRecord.model_validate_json(line)
         except ValidationError:
             if unreadable is not None and line.strip():
                 unreadable.append(reader.lines_read)
             continue
         # pydantic gives each record a set of the keys that it came with, which is half of a large journal's memory.
-        object.__setattr__(record, "__pydantic_fields_set__", _ALL_KEYS)
+        record.model_fields_set.clear()
         yield record
 
 
