@@ -25,7 +25,7 @@ class Grid:
 
     def _aside(self, line: Line, place: int) -> str:
         cell = line.cells[place]
-        aside = cell.aside if self._intervals else cell.review
+        aside = cell.annotation if self._intervals else cell.review
         return aside and f" {aside}"
 
     def fitting(self, start: int, room: int) -> range:

@@ -6,7 +6,7 @@ from typing import TYPE_CHECKING, Annotated, Any
 
 import typer
 
-from bbcore.analysis.marks import legend, marked
+from bbcore.analysis.caveats import legend, marked
 from bbcore.collecting import lasting_objects
 from bbcore.errors import UsageError
 from bbcore.suite.vocabulary import short_subset
@@ -46,7 +46,7 @@ def report(
 @lasting_objects()
 def diff(
     a: Annotated[str, typer.Argument(metavar="A", help=_SIDE)],
-    b: Annotated[str, typer.Argument(metavar="B", help="The same. Differences are B less A.")],
+    b: Annotated[str, typer.Argument(metavar="B", help="The same. Differences are B minus A.")],
     top: Annotated[int, typer.Option(min=1, help="How many changes each way the tables list.")] = 10,
     analysis: Annotated[list[str] | None, typer.Option(help="Only difference, tasks or instances. Repeatable.")] = None,
     subsets: Subsets = None,

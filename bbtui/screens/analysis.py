@@ -10,7 +10,7 @@ from textual.binding import Binding, BindingType
 
 from bbcore import locations
 from bbcore.analysis.analyses import ANALYSES
-from bbcore.analysis.contestants import Contestant, load
+from bbcore.analysis.arms import ArmResults, load
 from bbcore.analysis.diff import DIFF_ANALYSES, compare
 from bbcore.analysis.findings import Findings
 from bbcore.analysis.report import distinct, narrowed_to, report_of
@@ -36,9 +36,9 @@ class AnalysisScreen(FindingsScreen):
     def __init__(self, run: str | Path) -> None:
         super().__init__("analysis", list(ANALYSES), self._report)
         self._runs: Sequence[str | Path] = [run]
-        self._loaded: tuple[list[RunFolder], list[Contestant]] | None = None
+        self._loaded: tuple[list[RunFolder], list[ArmResults]] | None = None
         self._subset: str | None = None
-        self._first: tuple[str, Contestant] | None = None
+        self._first: tuple[str, ArmResults] | None = None
         """The row that a diff starts from."""
 
     def _report(self) -> Findings:
@@ -76,7 +76,7 @@ class AnalysisScreen(FindingsScreen):
 
     def action_diff(self) -> None:
         line = self._cells.line
-        if not (line and (second := line.contestant)):
+        if not (line and (second := line.arm_results)):
             return
         if not self._first or self._first[1] is second:
             self._first = line.name, second

@@ -17,7 +17,7 @@ from textual.widgets import Static, Tab, Tabs
 from bbcore import locations
 from bbcore.analysis.findings import Findings
 from bbcore.analysis.formats.documents import provenance
-from bbcore.analysis.tables import Behind, Cell, Line, Table
+from bbcore.analysis.tables import Cell, Line, Selection, Table
 from bbcore.errors import UsageError
 from bbcore.files import shorten
 from bbtui import text
@@ -156,11 +156,11 @@ class FindingsScreen(Page[None]):
     @on(CellTable.Selected)
     def _selected(self) -> None:
         cell = self._cells.cell
-        self._open(cell.behind if cell else None)
+        self._open(cell.selection if cell else None)
 
     @work(exclusive=True, group="open")
-    async def _open(self, behind: Behind | None) -> None:
-        found = await asyncio.to_thread(behind.attempts) if behind else {}
+    async def _open(self, selection: Selection | None) -> None:
+        found = await asyncio.to_thread(selection.attempts) if selection else {}
         if not found:
             self.notify("No attempt is behind this cell.")
             return
@@ -211,7 +211,7 @@ def _tab_label(number: int, analysis: str) -> str:
 
 
 def _in_full(cell: Cell) -> str:
-    return " · ".join(filter(None, (f"{cell.text} {cell.aside}".strip(), cell.detail)))
+    return " · ".join(filter(None, (f"{cell.text} {cell.annotation}".strip(), cell.detail)))
 
 
 def _down(table: Table, line: Line, column: int) -> Series:
@@ -224,7 +224,7 @@ def _down(table: Table, line: Line, column: int) -> Series:
 def _across(table: Table, line: Line, column: int) -> Series:
     """One line, for the columns that share an axis. Where none do, another column."""
     places = table.plotted
-    if len(places) < 2 or table.figure == "ladders":
+    if len(places) < 2 or table.figure == "lines":
         return _down(table, line, next(place for place in (*places, 0, 2) if place != column))
     names, cells = [table.columns[place].heading for place in places], [line.cells[place] for place in places]
     marked = places.index(column) if column in places else None

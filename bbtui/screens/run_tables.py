@@ -6,7 +6,7 @@ from typing import TYPE_CHECKING, NamedTuple
 
 from rich.text import Text
 
-from bbcore.analysis.marks import marked
+from bbcore.analysis.caveats import marked
 from bbcore.models.client import total
 from bbcore.store.arms import Arm
 from bbcore.store.formats import Activity, Manifest

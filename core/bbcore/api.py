@@ -146,7 +146,7 @@ class Run:
     def report(self) -> list[dict[str, Any]]:
         """For each model, paradigm and effort: a row for each subset, and one overall."""
         from bbcore.analysis.analyses import leaderboard
-        from bbcore.analysis.contestants import load
+        from bbcore.analysis.arms import load
 
         return list(leaderboard(load(self._reopened())))
 

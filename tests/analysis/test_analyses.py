@@ -186,7 +186,7 @@ def test_every_cell_knows_the_attempts_behind_it():
     def behind(analysis, column, line=0):
         table = findings.table(analysis)
         cell = table.lines[line].cells[[one.heading for one in table.columns].index(column)]
-        return sorted(names[attempt] for ids in cell.behind.attempts().values() for attempt in ids)
+        return sorted(names[attempt] for ids in cell.selection.attempts().values() for attempt in ids)
 
     assert behind("leaderboard", "Sleep") == behind("units", "Set") == ["c-d1"]
     assert behind("leaderboard", "Errors") == ["c-d2"]

@@ -53,11 +53,13 @@ def grid():
         ("run:y,brainagent", "run:x:7b, codeact", [["y", "brainagent", -45]]),
     ],
 )
-def test_within_a_run_like_goes_with_like(grid, a, b, expected):
+def test_within_a_run_a_pair_agrees_in_what_the_sides_share(grid, a, b, expected):
     findings = bbcore.diff(a, b)
     overall = [row for row in findings.rows("difference") if row["subset"] == "overall"]
     assert picked(overall, "a_model", "a_paradigm", "difference") == expected
-    assert findings.warnings == ["Left out, for want of a counterpart: baseline/silent codeact off."] * ("codeact" in a)
+    assert findings.warnings == ["Left out, with no counterpart on the other side: baseline/silent codeact off."] * (
+        "codeact" in a
+    )
 
 
 def test_a_side_that_names_nothing_or_shares_nothing_is_refused(grid):

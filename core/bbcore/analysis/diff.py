@@ -7,22 +7,28 @@ from pathlib import Path
 
 import numpy as np
 
-from bbcore.analysis.contestants import Contestant, Record, allowing_for_baselines, load, measured, narrowed
-from bbcore.analysis.diff_tables import Pair, PairLayout, names_of
-from bbcore.analysis.estimates import OVERALL, Estimate, Sample, difference, estimate, mean, shared, verdict
+from bbcore.analysis.arms import ArmResults, Record, allowing_for_baselines, load, measured, narrowed
+from bbcore.analysis.caveats import legend, marked, marks_of
+from bbcore.analysis.estimates import OVERALL, SCORES, Estimate, Sample, difference, estimate, mean, shared, verdict
 from bbcore.analysis.findings import Findings
 from bbcore.analysis.report import describe, distinct, narrowed_to, subset_ids, warnings_about
-from bbcore.analysis.report_tables import in_order
+from bbcore.analysis.report_tables import STAR, counted_in, in_order
+from bbcore.analysis.tables import Cell, Column, Line, Selection, Table, difference_cell, score_cell
 from bbcore.errors import UsageError, unknown
 from bbcore.store.arms import Arm
 from bbcore.store.folder import RunFolder, find_run
+from bbcore.suite.vocabulary import short_subset
+from bbcore.wording import count
 
+Pair = tuple[ArmResults, ArmResults]
+_NAMES = ("run", "model", "paradigm", "effort")
+_COUNTS = ("shared", "better", "worse")
 _DIGITS = 6
 _Paired = dict[Pair, tuple[Sample, Sample]]
 
 
 def diff(a: str | Path, b: str | Path, *, subsets: Sequence[str] = (), top: int = 10) -> Findings:
-    """B less A. Each is `RUN`, or `RUN:NAME,…` with names of a model, a paradigm or an effort.
+    """B minus A. Each is `RUN`, or `RUN:NAME,…` with names of a model, a paradigm or an effort.
 
     The tables list the `top` changes each way, and the rows hold them all.
     """
@@ -33,16 +39,18 @@ def diff(a: str | Path, b: str | Path, *, subsets: Sequence[str] = (), top: int 
     return compare(f"{a} → {b}{narrowed_to(chosen)}", side_a, side_b, top)
 
 
-def compare(title: str, side_a: Sequence[Contestant], side_b: Sequence[Contestant], top: int) -> Findings:
-    everyone = [*side_a, *side_b]
-    folders = list(dict.fromkeys(one.folder for one in everyone if one.folder))
-    warnings = list(warnings_about(folders, everyone))
+def compare(title: str, side_a: Sequence[ArmResults], side_b: Sequence[ArmResults], top: int) -> Findings:
+    all_arms = [*side_a, *side_b]
+    folders = list(dict.fromkeys(one.folder for one in all_arms if one.folder))
+    warnings = list(warnings_about(folders, all_arms))
     paired = {(a, b): both for a, b in _matched(side_a, side_b) if all(both := shared(a.scores, b.scores))}
     if not paired:
         raise UsageError(" ".join([f"{title}: no instance has a score on both sides.", *warnings]))
-    if alone := [one for one in everyone if not any(one in pair for pair in paired)]:
-        warnings.append(f"Left out, for want of a counterpart: {'; '.join(' '.join(one.arm) for one in alone)}.")
-    layout = PairLayout(list(paired), top)
+    if alone := [one for one in all_arms if not any(one in pair for pair in paired)]:
+        warnings.append(
+            f"Left out, with no counterpart on the other side: {'; '.join(' '.join(one.arm) for one in alone)}."
+        )
+    layout = _DiffTables(list(paired), top)
     return Findings(
         title,
         [describe(folder) for folder in folders],
@@ -59,19 +67,19 @@ def _side(given: str) -> tuple[RunFolder, list[str]]:
     return find_run(":".join(parts[:cut])), [name.strip() for name in ":".join(parts[cut:]).split(",") if name.strip()]
 
 
-def _choose(folder: RunFolder, contestants: Sequence[Contestant], wanted: Sequence[str]) -> Sequence[Contestant]:
-    if not contestants:
+def _choose(folder: RunFolder, arms: Sequence[ArmResults], wanted: Sequence[str]) -> Sequence[ArmResults]:
+    if not arms:
         raise UsageError(" ".join(warnings_about([folder], [])))
     for name in wanted:
-        if not (kept := [one for one in contestants if name in one.arm]):
-            known = dict.fromkeys(part for one in contestants for part in one.arm)
+        if not (kept := [one for one in arms if name in one.arm]):
+            known = dict.fromkeys(part for one in arms for part in one.arm)
             raise unknown(f"model, paradigm or effort of {folder.name}:", name, known)
-        contestants = kept
-    return contestants
+        arms = kept
+    return arms
 
 
-def _matched(side_a: Sequence[Contestant], side_b: Sequence[Contestant]) -> list[Pair]:
-    """Like goes with like: where the sides have a model, paradigm or effort in common, a pair agrees in it."""
+def _matched(side_a: Sequence[ArmResults], side_b: Sequence[ArmResults]) -> list[Pair]:
+    """Where the sides have a model, paradigm or effort in common, a pair agrees in it."""
     common = [
         place
         for place in range(len(Arm._fields))
@@ -84,7 +92,7 @@ def _differences(paired: _Paired) -> Iterator[Record]:
     for pair, both in paired.items():
         for subset in (*in_order(both[0].tasks[task][0] for task in set(both[0].task.tolist())), OVERALL):
             a, b = (sample.within(subset) for sample in both)
-            row = names_of(pair) | {"subset": subset}
+            row = _names_of(pair) | {"subset": subset}
             row |= {
                 f"{side}_{key}": value
                 for side, one in zip("ab", pair, strict=True)
@@ -94,11 +102,11 @@ def _differences(paired: _Paired) -> Iterator[Record]:
                 score, ci, _ = allowing_for_baselines(estimate(sample), one)
                 unshared = len(one.scores.within(subset).by_instance()) - len(sample)
                 row |= {f"{side}_score": score, f"{side}_ci": ci, f"{side}_only": unshared}
-            gap = measured("difference", partial(_gap, subset), *pair)
+            gap = measured("difference", partial(_paired_difference, subset), *pair)
             yield row | gap | {"verdict": verdict(gap["ci"])} | _changes(a, b)
 
 
-def _gap(subset: str, a: Contestant, b: Contestant) -> Estimate:
+def _paired_difference(subset: str, a: ArmResults, b: ArmResults) -> Estimate:
     return difference(a.scores.within(subset), b.scores.within(subset))
 
 
@@ -108,12 +116,12 @@ def _tasks(paired: _Paired) -> Iterator[Record]:
             a, b = (sample.where(sample.task == code) for sample in both)
             if (changes := _changes(a, b))["same"] < len(a):
                 scores = _scores(mean(a.value) or 0, mean(b.value) or 0)
-                yield names_of(pair) | {"subset": subset, "task": task} | scores | changes
+                yield _names_of(pair) | {"subset": subset, "task": task} | scores | changes
 
 
 def _instances(paired: _Paired) -> Iterator[Record]:
     for pair, (a, b) in paired.items():
-        names, rows = names_of(pair), zip(a.task, a.instance, a.value.tolist(), b.value.tolist(), strict=True)
+        names, rows = _names_of(pair), zip(a.task, a.instance, a.value.tolist(), b.value.tolist(), strict=True)
         for (subset, task), instance, *both in sorted((a.tasks[t], a.instances[i], x, y) for t, i, x, y in rows):
             if (scores := _scores(*both))["difference"]:
                 yield names | {"subset": subset, "task": task, "instance": instance} | scores
@@ -130,3 +138,88 @@ def _changes(a: Sample, b: Sample) -> Record:
 
 
 DIFF_ANALYSES = {"difference": _differences, "tasks": _tasks, "instances": _instances}
+
+
+def _names_of(pair: Pair) -> Record:
+    return {f"{side}_{key}": one.names[key] for side, one in zip("ab", pair, strict=True) for key in _NAMES}
+
+
+class _DiffTables:
+    """Each public method is named as its analysis."""
+
+    def __init__(self, pairs: Sequence[Pair], top: int) -> None:
+        self._pairs = {tuple(_names_of(pair).values()): pair for pair in pairs}
+        self._top = top
+        # What all pairs have in common is in the note.
+        self._keys = [key for key in _NAMES if len({_label(_names_of(pair), key) for pair in pairs}) > 1]
+
+    def difference(self, rows: Sequence[Record]) -> Table:
+        def line(row: Record) -> Line:
+            selection = counted_in(row["subset"], *self._pair(row))
+            unshared = (
+                f"{count(row['tasks'], 'task')}; left out: {row['a_only']:,} only in A, {row['b_only']:,} only in B"
+            )
+            cells = self._cells(row, selection, unshared)
+            cells.insert(1, Cell(row["verdict"], selection=selection))
+            return Line([*self._labels(row), short_subset(row["subset"])], cells)
+
+        first, *rest = _columns(plotted=True, counts=True)
+        a, b = (" · ".join(rows[0][f"{side}_{key}"] for key in _NAMES if key not in self._keys) for side in "ab")
+        note = (
+            f"A is {a}; B is {b}. Only instances with a score on both sides count, and Shared, Better and Worse are "
+            f"numbers of them. 95% intervals over tasks are in brackets. {STAR} Only then is B called better or worse."
+        )
+        sides = {one: None for pair in self._pairs.values() for one in pair if marks_of(one.caveats)}
+        for one in sides:
+            note += f" {marked(' · '.join(one.names[key] for key in _NAMES), one.caveats)}."
+        note = f"{note} {legend(one.caveats for one in sides)}".strip()
+        places = {pair: place for place, pair in enumerate(self._pairs.values())}
+        lines = [line(row) for row in sorted(rows, key=lambda row: (places[self._pair(row)], row["subset"] != OVERALL))]
+        columns = [first, Column("B is"), *rest]
+        return Table(
+            "difference", "Difference", note, self._headings("Subset"), columns, lines, axis="B minus A, in points"
+        )
+
+    def tasks(self, rows: Sequence[Record]) -> Table:
+        return self._changes("task", rows, counts=True)
+
+    def instances(self, rows: Sequence[Record]) -> Table:
+        return self._changes("instance", rows, counts=False)
+
+    def _changes(self, key: str, rows: Sequence[Record], *, counts: bool) -> Table:
+        def line(row: Record, section: str) -> Line:
+            selection = Selection(self._pair(row), lambda _, r: r.score is not None and getattr(r, key) == row[key])
+            return Line([*self._labels(row), row[key]], self._cells(row, selection), section)
+
+        lines = []
+        for name, sign in (("Worse", -1), ("Better", 1)):
+            changed = sorted((row for row in rows if row["difference"] * sign > 0), key=lambda r: -abs(r["difference"]))
+            listed = changed[: self._top]
+            section = f"{name}: {f'top {len(listed):,} of ' * (listed != changed)}{len(changed):,}"
+            lines += [line(row, section) for row in listed]
+        note = f"Better and worse are said of B. A single {key} can change by chance, so read these as places to look."
+        title, headings = f"{key.capitalize()}s that changed", self._headings(key.capitalize())
+        return Table(f"{key}s", title, note, headings, _columns(plotted=False, counts=counts), lines, "None changed.")
+
+    def _cells(self, row: Record, selection: Selection, detail: str = "") -> list[Cell]:
+        scores = [score_cell(row, f"{side}_score", selection, ci=f"{side}_ci") for side in "ab"]
+        counts = [Cell(f"{row[key]:,}", row[key], selection=selection) for key in _COUNTS if key in row]
+        return [difference_cell(row, "difference", selection, detail), *scores, *counts]
+
+    def _pair(self, row: Record) -> Pair:
+        return self._pairs[tuple(row[f"{side}_{key}"] for side in "ab" for key in _NAMES)]
+
+    def _headings(self, last: str) -> list[str]:
+        return [*map(str.capitalize, self._keys), last]
+
+    def _labels(self, row: Record) -> list[str]:
+        return [_label(row, key) for key in self._keys]
+
+
+def _label(row: Record, key: str) -> str:
+    return " → ".join(dict.fromkeys((row[f"a_{key}"], row[f"b_{key}"])))
+
+
+def _columns(*, plotted: bool, counts: bool) -> list[Column]:
+    scores = Column("B − A", plotted), Column("A", scale=SCORES), Column("B", scale=SCORES)
+    return [*scores, *(Column(key.capitalize()) for key in _COUNTS if counts)]

@@ -96,7 +96,7 @@ def shared(first: Sample, second: Sample) -> tuple[Sample, Sample]:
 
 
 def difference(first: Sample, second: Sample, *, pooled: bool = False) -> Estimate:
-    """The second less the first, paired by instance."""
+    """The second minus the first, paired by instance."""
     a, b = shared(first, second)
     return estimate(replace(a, value=b.value - a.value), DIFFERENCES, pooled=pooled)
 

@@ -53,10 +53,10 @@ def draws(tasks: int, seed: int) -> Array:
 def _resample(stratum: Array, seed: int) -> tuple[Array, Array]:
     """For each draw: how far its mean is from the sample's, and that mean's variance, as of a ratio."""
     sums, weights = stratum.T
-    rest = sums - weights * sums.sum() / weights.sum()
-    terms = np.column_stack([weights, rest, rest * rest, rest * weights, weights * weights])
-    weight, off, squares, products, weight_squares = (draws(len(stratum), seed) @ terms).T
-    shift = off / weight
+    residual = sums - weights * sums.sum() / weights.sum()
+    terms = np.column_stack([weights, residual, residual * residual, residual * weights, weights * weights])
+    weight, residuals, squares, products, weight_squares = (draws(len(stratum), seed) @ terms).T
+    shift = residuals / weight
     scatter = np.maximum(squares - 2 * shift * products + shift * shift * weight_squares, 0)
     return shift, scatter / weight**2 * len(stratum) / (len(stratum) - 1)
 
@@ -65,9 +65,9 @@ def _all_or_nothing(strata: Sequence[Array], centre: float, scale: Interval) -> 
     """The exact binomial interval, as if each task were at one end of the scale. No scores vary more than that."""
     tasks = len(strata) ** 2 / sum((stratum[:, 1] ** 2).sum() / stratum[:, 1].sum() ** 2 for stratum in strata)
     low, high = scale
-    won = tasks * min(max((centre - low) / (high - low), 0), 1)
-    least = betaincinv(won, tasks - won + 1, _TAIL) if won > _ROUNDING else 0
-    most = betaincinv(won + 1, tasks - won, 1 - _TAIL) if tasks - won > _ROUNDING else 1
+    successes = tasks * min(max((centre - low) / (high - low), 0), 1)
+    least = betaincinv(successes, tasks - successes + 1, _TAIL) if successes > _ROUNDING else 0
+    most = betaincinv(successes + 1, tasks - successes, 1 - _TAIL) if tasks - successes > _ROUNDING else 1
     return low + (high - low) * least, low + (high - low) * most
 
 

@@ -6,10 +6,10 @@ from functools import partial
 from pathlib import Path
 
 from bbcore.analysis.analyses import ANALYSES
-from bbcore.analysis.contestants import Contestant, Record, load, narrowed
+from bbcore.analysis.arms import ArmResults, Record, load, narrowed
+from bbcore.analysis.comparability import comparability_warnings
 from bbcore.analysis.findings import Findings
-from bbcore.analysis.likeness import differences
-from bbcore.analysis.report_tables import Layout
+from bbcore.analysis.report_tables import ReportTables
 from bbcore.errors import UsageError
 from bbcore.store.folder import RunFolder, find_run
 from bbcore.store.pending import PendingRescore
@@ -24,14 +24,14 @@ def analyse(*runs: str | Path, subsets: Sequence[str] = ()) -> Findings:
     return report_of(folders, [one for folder in folders for one in load(folder)], chosen)
 
 
-def report_of(folders: Sequence[RunFolder], everyone: Sequence[Contestant], subsets: Sequence[str] = ()) -> Findings:
-    contestants = narrowed(everyone, subsets)
-    layout = Layout(contestants)
+def report_of(folders: Sequence[RunFolder], all_arms: Sequence[ArmResults], subsets: Sequence[str] = ()) -> Findings:
+    arms = narrowed(all_arms, subsets)
+    layout = ReportTables(arms)
     return Findings(
         ", ".join(folder.name for folder in folders) + narrowed_to(subsets),
         [describe(folder) for folder in folders],
-        list(warnings_about(folders, contestants)),
-        {name: partial(analysis, contestants) for name, analysis in ANALYSES.items()},
+        list(warnings_about(folders, arms)),
+        {name: partial(analysis, arms) for name, analysis in ANALYSES.items()},
         layout.table,
     )
 
@@ -64,8 +64,8 @@ def describe(folder: RunFolder) -> Record:
     }
 
 
-def warnings_about(folders: Sequence[RunFolder], contestants: Sequence[Contestant]) -> Iterator[str]:
-    scored = [folder for folder in folders if any(one.folder is folder for one in contestants)]
+def warnings_about(folders: Sequence[RunFolder], arms: Sequence[ArmResults]) -> Iterator[str]:
+    scored = [folder for folder in folders if any(one.folder is folder for one in arms)]
     for folder in folders:
         state, problem = folder.as_last_read()
         if problem:
@@ -78,6 +78,6 @@ def warnings_about(folders: Sequence[RunFolder], contestants: Sequence[Contestan
             yield f"{folder.name} has none of these subsets."
         elif state.status != "finished":
             yield f"{folder.name} is {state.status}, so its scores are of the attempts that have ended."
-    for model, sent in {one.arm.model: one.effort_sent for one in contestants if one.effort_sent}.items():
+    for model, sent in {one.arm.model: one.effort_sent for one in arms if one.effort_sent}.items():
         yield f"{model} could not switch reasoning off, so its `off` ran at: {sent}."
-    yield from differences(scored)
+    yield from comparability_warnings(scored)

@@ -6,11 +6,21 @@ from dataclasses import replace
 
 from bbcore import wording
 from bbcore.analysis.analyses import cause_of
-from bbcore.analysis.contestants import UNITS, Contestant, Record
+from bbcore.analysis.arms import UNITS, ArmResults, Record
+from bbcore.analysis.caveats import legend, marked
 from bbcore.analysis.estimates import OVERALL, SCORES
-from bbcore.analysis.marks import legend, marked
 from bbcore.analysis.ranking import rank
-from bbcore.analysis.tables import Behind, Cell, Column, Line, Table, gap_cell, points_cell, score_cell, spread_cell
+from bbcore.analysis.tables import (
+    Cell,
+    Column,
+    Line,
+    Selection,
+    Table,
+    difference_cell,
+    points_cell,
+    score_cell,
+    spread_cell,
+)
 from bbcore.suite.vocabulary import SUBSETS, short_subset
 from bbcore.wording import count
 
@@ -19,16 +29,16 @@ STAR = "A star marks a difference whose interval leaves out 0."
 _BRACKETS = "95% intervals over tasks are in brackets; a single task gives none."
 
 
-class Layout:
-    """Each analysis has a method of its name. Contestants are in the leaderboard's order throughout."""
+class ReportTables:
+    """Each analysis has a method of its name. Arms are in the leaderboard's order throughout."""
 
-    def __init__(self, contestants: Sequence[Contestant]) -> None:
-        self._ranking = rank(contestants)
+    def __init__(self, arms: Sequence[ArmResults]) -> None:
+        self._ranking = rank(arms)
         self._ranked = self._ranking.order
-        self._by_names = {(one.run, *one.arm): one for one in contestants}
-        self._subsets = [OVERALL, *in_order(subset for one in contestants for subset in one.planned)]
-        several_runs = len({one.run for one in contestants}) > 1
-        efforts = any(one.arm.effort != "off" for one in contestants)
+        self._by_names = {(one.run, *one.arm): one for one in arms}
+        self._subsets = [OVERALL, *in_order(subset for one in arms for subset in one.planned)]
+        several_runs = len({one.run for one in arms}) > 1
+        efforts = any(one.arm.effort != "off" for one in arms)
         self._keys = ["run"] * several_runs + ["model", "paradigm"] + ["effort"] * efforts
 
     def table(self, analysis: str, rows: Sequence[Record]) -> Table:
@@ -36,23 +46,25 @@ class Layout:
         return replace(table, note=f"{table.note} {legend(rows)}".strip())
 
     def leaderboard(self, rows: Sequence[Record]) -> Table:
-        def cells(one: Contestant, found: dict[str, Record]) -> list[Cell]:
-            row, everything = found[OVERALL], Behind([one], lambda *_: True)
+        def cells(one: ArmResults, found: dict[str, Record]) -> list[Cell]:
+            row, everything = found[OVERALL], Selection([one], lambda *_: True)
             overall, *subsets = (_subset_score(one, found[name]) if name in found else Cell() for name in self._subsets)
             pair = counted_in(OVERALL, *dict.fromkeys((self._ranked[0], one)))
-            on_shared = Behind([one], lambda _, record: record.score is not None and record.instance in ranking.shared)
+            on_shared = Selection(
+                [one], lambda _, record: record.score is not None and record.instance in ranking.shared
+            )
             shared = score_cell(row, "shared_score", on_shared, count(len(ranking.shared), "instance"), "shared_ci")
             return [
                 *[shared] * ranking.leaves_out,
                 overall,
                 _share(row["coverage"], everything),
-                _share(row["simulated"], Behind([one], lambda _, record: record.simulated)),
+                _share(row["simulated"], Selection([one], lambda _, record: record.simulated)),
                 *subsets,
-                gap_cell(row, "against_best", pair, "Paired, on shared instances", "against_best_ci"),
+                difference_cell(row, "against_best", pair, "Paired, on shared instances", "against_best_ci"),
                 _plain(row["paper_score"], wording.score, everything),
-                _plain(row["errors"], _whole, Behind([one], lambda _, record: record.outcome == "error")),
+                _plain(row["errors"], _whole, Selection([one], lambda _, record: record.outcome == "error")),
                 _plain(row["tokens"], _whole, everything),
-                Cell(wording.cost(row["cost"]), row["cost"], behind=everything),
+                Cell(wording.cost(row["cost"]), row["cost"], selection=everything),
                 _plain(row["seconds"], wording.duration, everything),
             ]
 
@@ -68,9 +80,9 @@ class Layout:
         return Table("leaderboard", "Leaderboard", note, self._labels, columns, self._lines(rows, "subset", cells))
 
     def difficulty(self, rows: Sequence[Record]) -> Table:
-        def cell(one: Contestant, row: Record) -> Cell:
-            behind = Behind([one], lambda _, r: r.score is not None and one.difficulty_of(r) == row["difficulty"])
-            return score_cell(row, "score", behind, _size(row))
+        def cell(one: ArmResults, row: Record) -> Cell:
+            selection = Selection([one], lambda _, r: r.score is not None and one.difficulty_of(r) == row["difficulty"])
+            return score_cell(row, "score", selection, _size(row))
 
         levels = list(dict.fromkeys(row["difficulty"] for row in sorted(rows, key=lambda row: row["weight"])))
         columns = [Column(level.capitalize(), True, SCORES) for level in levels]
@@ -86,10 +98,10 @@ class Layout:
         return Table("units", "By unit", note, self._labels, columns, self._lines(rows, "unit", cells))
 
     def paradigms(self, rows: Sequence[Record]) -> Table:
-        def cell(one: Contestant, row: Record) -> Cell:
-            codeact = self._whose(row | {"run": row["against_run"], "paradigm": "codeact"})
-            behind = (counted_in if row["unit"] == OVERALL else _with_unit)(row["unit"], codeact, one)
-            return gap_cell(row, "difference", behind, count(row["tasks"], "shared task"))
+        def cell(one: ArmResults, row: Record) -> Cell:
+            codeact = self._arm_of(row | {"run": row["against_run"], "paradigm": "codeact"})
+            selection = (counted_in if row["unit"] == OVERALL else _with_unit)(row["unit"], codeact, one)
+            return difference_cell(row, "difference", selection, count(row["tasks"], "shared task"))
 
         units, keys = _present((OVERALL, *UNITS), rows), [key for key in self._keys if key != "paradigm"]
         return Table(
@@ -104,11 +116,11 @@ class Layout:
         )
 
     def stability(self, rows: Sequence[Record]) -> Table:
-        def cell(one: Contestant, row: Record) -> Cell:
+        def cell(one: ArmResults, row: Record) -> Cell:
             detail = f"{count(row['tasks'], 'task')} with two or more instances"
             return spread_cell(row, "mpad", counted_in(row["subset"], one), detail)
 
-        def cells(one: Contestant, found: dict[str, Record]) -> list[Cell]:
+        def cells(one: ArmResults, found: dict[str, Record]) -> list[Cell]:
             repeats = spread_cell(found[OVERALL], "repeat_spread", counted_in(OVERALL, one), ci="repeat_spread_ci")
             return _across(self._subsets, cell)(one, found) + [repeats] * repeated
 
@@ -116,35 +128,34 @@ class Layout:
         return Table(
             "stability",
             "Stability",
-            "MPAD: the mean absolute difference of scores (0 to 1) between two instances of a task. Lower is steadier. "
-            + "Repeats: the same between two repeats of an instance. " * repeated
-            + _BRACKETS,
+            "MPAD: the mean absolute difference of scores (0 to 1) between two instances of a task. "
+            "Lower is more stable. " + "Repeats: the same between two repeats of an instance. " * repeated + _BRACKETS,
             self._labels,
             [Column(name, True) for name in (*map(heading, self._subsets), *["Repeats"] * repeated)],
             self._lines(rows, "subset", cells) if repeated or any(row["tasks"] for row in rows) else [],
             "No task has two scored instances.",
-            axis="Mean absolute difference; lower is steadier",
+            axis="Mean absolute difference; lower is more stable",
         )
 
     def effort(self, rows: Sequence[Record]) -> Table:
         def line(row: Record) -> Line:
             one, base = (
-                self._whose(row),
-                self._whose(row | {"run": row["against_run"], "effort": row["against_effort"]}),
+                self._arm_of(row),
+                self._arm_of(row | {"run": row["against_run"], "effort": row["against_effort"]}),
             )
-            behind, pair = counted_in(OVERALL, one), counted_in(OVERALL, *dict.fromkeys((base, one)))
+            selection, pair = counted_in(OVERALL, one), counted_in(OVERALL, *dict.fromkeys((base, one)))
             cells = [
-                score_cell(row, "score", behind, count(row["tasks"], "task")),
-                Cell(wording.cost(row["cost_per_attempt"]), row["cost_per_attempt"], behind=behind),
-                _share(row["coverage"], behind),
-                gap_cell(row, "gain", pair, f"Against {base.arm.effort}, on shared instances", "gain_ci"),
-                _plain(row["tokens_per_attempt"], _whole, behind),
-                _plain(row["reasoning_per_attempt"], _whole, behind),
-                _plain(row["seconds_per_attempt"], wording.duration, behind),
+                score_cell(row, "score", selection, count(row["tasks"], "task")),
+                Cell(wording.cost(row["cost_per_attempt"]), row["cost_per_attempt"], selection=selection),
+                _share(row["coverage"], selection),
+                difference_cell(row, "gain", pair, f"Against {base.arm.effort}, on shared instances", "gain_ci"),
+                _plain(row["tokens_per_attempt"], _whole, selection),
+                _plain(row["reasoning_per_attempt"], _whole, selection),
+                _plain(row["seconds_per_attempt"], wording.duration, selection),
             ]
             # The figure joins the lines of one name, so a mark of any of a model's efforts goes on all of them.
-            ladder = [other for other in rows if (other["model"], other["paradigm"]) == one.arm[:2]]
-            name = marked(one.arm.model, {key: max(other[key] for other in ladder) for key in one.caveats})
+            efforts = [other for other in rows if (other["model"], other["paradigm"]) == one.arm[:2]]
+            name = marked(one.arm.model, {key: max(other[key] for other in efforts) for key in one.caveats})
             return Line([name if key == "model" else row[key] for key in self._keys], cells)
 
         rest = map(Column, ("Gain", "Tokens", "Reasoning", "Time"))
@@ -157,15 +168,15 @@ class Layout:
             [Column("Score", True, SCORES), Column("Cost", True), Column("Cover", scale=SCORES), *rest],
             [line(row) for row in rows],
             "No model ran at several efforts. Repeat --effort, as in --effort off --effort high.",
-            "ladders",
+            "lines",
         )
 
     def causes(self, rows: Sequence[Record]) -> Table:
-        def cell(one: Contestant, row: Record) -> Cell:
+        def cell(one: ArmResults, row: Record) -> Cell:
             cause = row["cause"]
             labelled = {r.attempt for r in one.reviewed.counted if cause_of(r) == cause} if one.reviewed else set()
-            behind = Behind([one], lambda _, record: cause_of(record) == cause or record.attempt in labelled)
-            return points_cell(row, "points_lost", behind, count(row["attempts"], "attempt"))
+            selection = Selection([one], lambda _, record: cause_of(record) == cause or record.attempt in labelled)
+            return points_cell(row, "points_lost", selection, count(row["attempts"], "attempt"))
 
         lost: Counter[str] = Counter()
         for row in rows:
@@ -187,14 +198,14 @@ class Layout:
     def _labels(self) -> list[str]:
         return [key.capitalize() for key in self._keys]
 
-    def _whose(self, row: Record) -> Contestant:
+    def _arm_of(self, row: Record) -> ArmResults:
         return self._by_names[row["run"], row["model"], row["paradigm"], row["effort"]]
 
     def _lines(self, rows: Sequence[Record], column: str, cells: "_Cells", keys: Sequence[str] = ()) -> list[Line]:
-        """A line for each contestant that has rows. `cells` gets them by their value of `column`."""
-        found: dict[Contestant, dict[str, Record]] = {one: {} for one in self._ranked}
+        """A line for each arm that has rows. `cells` gets them by their value of `column`."""
+        found: dict[ArmResults, dict[str, Record]] = {one: {} for one in self._ranked}
         for row in rows:
-            found[self._whose(row)][row[column]] = row
+            found[self._arm_of(row)][row[column]] = row
         return [
             Line(self._names(one, keys or self._keys), cells(one, own), self._section(one))
             for one, own in found.items()
@@ -207,18 +218,18 @@ class Layout:
         unranked = "An unranked row has scored too few of the others' instances to be compared with them. "
         return shared * self._ranking.leaves_out + unranked * (_UNRANKED in map(self._section, self._ranked))
 
-    def _names(self, one: Contestant, keys: Sequence[str]) -> list[str]:
+    def _names(self, one: ArmResults, keys: Sequence[str]) -> list[str]:
         return [marked(one.arm.model, one.caveats) if key == "model" else one.names[key] for key in keys]
 
-    def _section(self, one: Contestant) -> str:
+    def _section(self, one: ArmResults) -> str:
         is_unranked = self._ranking.ranks and one not in self._ranking.ranks
         return "Baselines" if one.baseline else _UNRANKED if is_unranked else ""
 
 
-_Cells = Callable[[Contestant, dict[str, Record]], list[Cell]]
+_Cells = Callable[[ArmResults, dict[str, Record]], list[Cell]]
 
 
-def _across(names: Sequence[str], cell: Callable[[Contestant, Record], Cell]) -> _Cells:
+def _across(names: Sequence[str], cell: Callable[[ArmResults, Record], Cell]) -> _Cells:
     return lambda one, found: [cell(one, found[name]) if name in found else Cell() for name in names]
 
 
@@ -231,20 +242,20 @@ def heading(subset: str) -> str:
     return short_subset(subset).capitalize()
 
 
-def counted_in(subset: str, *whose: Contestant) -> Behind:
-    return Behind(whose, lambda _, record: record.score is not None and subset in (OVERALL, record.subset))
+def counted_in(subset: str, *arms: ArmResults) -> Selection:
+    return Selection(arms, lambda _, record: record.score is not None and subset in (OVERALL, record.subset))
 
 
-def _with_unit(unit: str, *whose: Contestant) -> Behind:
+def _with_unit(unit: str, *arms: ArmResults) -> Selection:
     place = UNITS.index(unit)
-    return Behind(whose, lambda one, record: record.score is not None and one.units_of(record)[0, place] > 0)
+    return Selection(arms, lambda one, record: record.score is not None and one.units_of(record)[0, place] > 0)
 
 
 def _present(units: Sequence[str], rows: Sequence[Record]) -> list[str]:
     return [unit for unit in units if any(row["unit"] == unit for row in rows)]
 
 
-def _subset_score(one: Contestant, row: Record) -> Cell:
+def _subset_score(one: ArmResults, row: Record) -> Cell:
     shares = f"cover {wording.share(row['coverage'])}, simulated {wording.share(row['simulated'])}"
     return score_cell(row, "score", counted_in(row["subset"], one), f"{_size(row)}; {shares}")
 
@@ -257,9 +268,9 @@ def _whole(value: float) -> str:
     return f"{value:,.0f}"
 
 
-def _plain(value: float | None, write: Callable[[float], str], behind: Behind) -> Cell:
-    return Cell(behind=behind) if value is None else Cell(write(value), value, behind=behind)
+def _plain(value: float | None, write: Callable[[float], str], selection: Selection) -> Cell:
+    return Cell(selection=selection) if value is None else Cell(write(value), value, selection=selection)
 
 
-def _share(value: float | None, behind: Behind) -> Cell:
-    return Cell(wording.share(value), value and 100 * value, behind=behind)
+def _share(value: float | None, selection: Selection) -> Cell:
+    return Cell(wording.share(value), value and 100 * value, selection=selection)

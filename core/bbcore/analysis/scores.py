@@ -1,9 +1,9 @@
-"""Scores by contestant and subset, each with its coverage and its uncertainty."""
+"""Scores by arm and subset, each with its coverage and its uncertainty."""
 
 from collections.abc import Iterable, Sequence
 from dataclasses import astuple, dataclass
 
-from bbcore.analysis.contestants import Contestant, contestants_in, measured
+from bbcore.analysis.arms import ArmResults, arms_in, measured
 from bbcore.analysis.estimates import OVERALL, mean
 from bbcore.analysis.stability import mpad
 from bbcore.store.formats import Manifest
@@ -22,7 +22,7 @@ class Row:
     self_judged: bool
     self_parsed: bool
     retried: int
-    """How many of the contestant's attempts were made again after they had a score."""
+    """How many of the arm's attempts were made again after they had a score."""
     score: float | None
     paper_score: float | None
     reviewed_score: float | None
@@ -43,15 +43,15 @@ class Row:
 
 
 def score_rows(manifest: Manifest, attempts: Iterable[Attempt]) -> list[Row]:
-    """For each contestant, a row for each subset and then the overall one. Baselines come last."""
-    return [row for contestant in contestants_in(manifest, attempts) for row in rows_of(contestant)]
+    """For each arm, a row for each subset and then the overall one. Baselines come last."""
+    return [row for results in arms_in(manifest, attempts) for row in rows_of(results)]
 
 
-def rows_of(contestant: Contestant) -> list[Row]:
-    sums = {subset: _Sums(planned) for subset, planned in contestant.planned.items()}
-    for attempt in contestant.attempts:
+def rows_of(results: ArmResults) -> list[Row]:
+    sums = {subset: _Sums(planned) for subset, planned in results.planned.items()}
+    for attempt in results.attempts:
         sums[attempt.record.subset].add(attempt)
-    return [*(_row(contestant, subset, [sums[subset]]) for subset in sums), _row(contestant, OVERALL, [*sums.values()])]
+    return [*(_row(results, subset, [sums[subset]]) for subset in sums), _row(results, OVERALL, [*sums.values()])]
 
 
 @dataclass(slots=True)
@@ -86,16 +86,16 @@ class _Sums:
             self.unpriced += usage.cost is None
 
 
-def _row(contestant: Contestant, subset: str, parts: Sequence[_Sums]) -> Row:
+def _row(results: ArmResults, subset: str, parts: Sequence[_Sums]) -> Row:
     whole = _Sums(*map(sum, zip(*map(astuple, parts), strict=True)))
     return Row(
-        **contestant.names,
-        effort_sent=contestant.effort_sent,
+        **results.names,
+        effort_sent=results.effort_sent,
         subset=subset,
-        **measured("score", lambda one: one.score(subset), contestant),
+        **measured("score", lambda one: one.score(subset), results),
         paper_score=mean(part.paper_points / part.mass for part in parts if part.mass),
         coverage=whole.counted / whole.planned,
-        mpad=mpad(contestant.scores.within(subset)).value,
+        mpad=mpad(results.scores.within(subset)).value,
         simulated=whole.simulated / whole.counted if whole.counted else None,
         planned=whole.planned,
         counted=whole.counted,

@@ -5,25 +5,25 @@ from dataclasses import dataclass, replace
 from typing import Literal
 
 from bbcore import wording
-from bbcore.analysis.contestants import Contestant, Record
+from bbcore.analysis.arms import ArmResults, Record
 from bbcore.analysis.estimates import verdict
 from bbcore.store.folder import RunFolder
 from bbcore.store.formats import TryRecord
 
 
 @dataclass(frozen=True)
-class Behind:
-    """The attempts behind a cell. Those of two contestants are a pair, and count on the instances they share."""
+class Selection:
+    """The attempts that a cell is computed from. Two arms are a pair, and count on the instances they share."""
 
-    whose: Sequence[Contestant]
-    keeps: Callable[[Contestant, TryRecord], bool]
+    arms: Sequence[ArmResults]
+    includes: Callable[[ArmResults, TryRecord], bool]
 
     def attempts(self) -> dict[RunFolder, set[str]]:
         """Their ids, by run."""
-        kept = [[a.record for a in one.attempts if self.keeps(one, a.record)] for one in self.whose]
+        kept = [[a.record for a in one.attempts if self.includes(one, a.record)] for one in self.arms]
         shared = set.intersection(*({record.instance for record in records} for records in kept))
         found: dict[RunFolder, set[str]] = {}
-        for one, records in zip(self.whose, kept, strict=True):
+        for one, records in zip(self.arms, kept, strict=True):
             if one.folder and shared:
                 ids = found.setdefault(one.folder, set())
                 ids.update(record.attempt for record in records if record.instance in shared)
@@ -39,20 +39,20 @@ class Cell:
     reviewed: str = ""
     """Only where the review changed the figure."""
     detail: str = ""
-    behind: Behind | None = None
+    selection: Selection | None = None
 
     @property
     def review(self) -> str:
         return self.reviewed and f"reviewed {self.reviewed}"
 
     @property
-    def asides(self) -> list[str]:
+    def annotations(self) -> list[str]:
         """What stands beside the figure, in smaller type."""
         return [part for part in (self.interval and f"({self.interval})", self.review) if part]
 
     @property
-    def aside(self) -> str:
-        return " ".join(self.asides)
+    def annotation(self) -> str:
+        return " ".join(self.annotations)
 
 
 @dataclass(frozen=True)
@@ -76,9 +76,9 @@ class Line:
         return " · ".join(self.labels)
 
     @property
-    def contestant(self) -> Contestant | None:
+    def arm_results(self) -> ArmResults | None:
         """Of a pair, the second."""
-        return next((cell.behind.whose[-1] for cell in self.cells if cell.behind), None)
+        return next((cell.selection.arms[-1] for cell in self.cells if cell.selection), None)
 
 
 @dataclass(frozen=True)
@@ -91,7 +91,7 @@ class Table:
     lines: Sequence[Line]
     empty: str = "No attempt has a score yet."
     """What to say where there are no lines."""
-    figure: Literal["dots", "ladders", "bars"] = "dots"
+    figure: Literal["dots", "lines", "bars"] = "dots"
     axis: str = "Score"
 
     @property
@@ -120,22 +120,22 @@ class Table:
         return replace(self, columns=self.columns[start:stop], lines=lines)
 
 
-def score_cell(row: Record, key: str, behind: Behind, detail: str = "", ci: str = "ci") -> Cell:
-    return _cell(row, key, ci, wording.score, wording.interval, behind, detail)
+def score_cell(row: Record, key: str, selection: Selection, detail: str = "", ci: str = "ci") -> Cell:
+    return _cell(row, key, ci, wording.score, wording.interval, selection, detail)
 
 
-def points_cell(row: Record, key: str, behind: Behind, detail: str = "") -> Cell:
+def points_cell(row: Record, key: str, selection: Selection, detail: str = "") -> Cell:
     """For figures too small for an interval in whole points."""
-    return _cell(row, key, "ci", wording.score, lambda ends: "{:.1f}–{:.1f}".format(*ends), behind, detail)
+    return _cell(row, key, "ci", wording.score, lambda ends: "{:.1f}–{:.1f}".format(*ends), selection, detail)
 
 
-def spread_cell(row: Record, key: str, behind: Behind, detail: str = "", ci: str = "ci") -> Cell:
-    return _cell(row, key, ci, "{:.3f}".format, lambda ends: "{:.2f}–{:.2f}".format(*ends), behind, detail)
+def spread_cell(row: Record, key: str, selection: Selection, detail: str = "", ci: str = "ci") -> Cell:
+    return _cell(row, key, ci, "{:.3f}".format, lambda ends: "{:.2f}–{:.2f}".format(*ends), selection, detail)
 
 
-def gap_cell(row: Record, key: str, behind: Behind, detail: str = "", ci: str = "ci") -> Cell:
+def difference_cell(row: Record, key: str, selection: Selection, detail: str = "", ci: str = "ci") -> Cell:
     """A star marks a difference whose interval leaves out 0."""
-    cell = _cell(row, key, ci, signed, lambda ends: f"{signed(ends[0])} to {signed(ends[1])}", behind, detail)
+    cell = _cell(row, key, ci, signed, lambda ends: f"{signed(ends[0])} to {signed(ends[1])}", selection, detail)
     return cell if verdict(cell.ci) == "unclear" else replace(cell, text=f"{cell.text}*")
 
 
@@ -149,13 +149,13 @@ def _cell(
     ci_key: str,
     write: Callable[[float], str],
     write_interval: Callable[[list[float]], str],
-    behind: Behind,
+    selection: Selection,
     detail: str,
 ) -> Cell:
     value, ci, reviewed = row[key], row.get(ci_key), row.get(f"reviewed_{key}")
     text = wording.NOTHING if value is None else write(value)
     changed = "" if reviewed in (None, value) else write(reviewed or 0)
-    return Cell(text, value, ci, write_interval(ci) if ci else "", changed, detail, behind)
+    return Cell(text, value, ci, write_interval(ci) if ci else "", changed, detail, selection)
 
 
 def axis_ends(cells: Sequence[Cell]) -> tuple[float, float]:

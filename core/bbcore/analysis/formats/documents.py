@@ -7,7 +7,7 @@ import json
 import re
 from collections.abc import Iterator
 
-from bbcore.analysis.findings import Findings
+from bbcore.analysis.report_data import ReportData
 from bbcore.analysis.tables import Cell, Line, Table
 from bbcore.triage.exporting import no_formula
 from bbcore.wording import count, one_line
@@ -22,7 +22,7 @@ _LATEX_CHARACTERS = str.maketrans(
 _LATEX_COLUMNS, _LATEX_LINES = 7, 36
 
 
-def provenance(findings: Findings) -> Iterator[str]:
+def provenance(findings: ReportData) -> Iterator[str]:
     """A sentence on each run."""
     suites = {"bbtui": "bbtui's own suite, not the paper's", "official": "the official cases", "imported": "an import"}
     for run in findings.runs:
@@ -31,11 +31,11 @@ def provenance(findings: Findings) -> Iterator[str]:
         yield f"{run['run']}: {size}; {count(run['repeats'], 'repeat')}, seed {run['seed']}, {helpers}."
 
 
-def as_json(findings: Findings) -> str:
+def as_json(findings: ReportData) -> str:
     return json.dumps(findings.data(), indent=2, allow_nan=False) + "\n"
 
 
-def as_csv(findings: Findings) -> str:
+def as_csv(findings: ReportData) -> str:
     rows, file = findings.flat_rows(), io.StringIO()
     keys = dict.fromkeys(["analysis", *(key for row in rows for key in row)])
     # All text is quoted, so that a spreadsheet which splits at semicolons finds no formula inside it.
@@ -48,7 +48,7 @@ def as_csv(findings: Findings) -> str:
     return file.getvalue()
 
 
-def as_markdown(findings: Findings) -> str:
+def as_markdown(findings: ReportData) -> str:
     blocks = [f"# BrainBench: {_markdown(findings.title)}"]
     blocks += ["\n".join(f"- Run {_markdown(sentence)}" for sentence in provenance(findings))]
     blocks += [f"> **Warning.** {_markdown(warning)}" for warning in findings.warnings]
@@ -64,7 +64,7 @@ def _markdown_table(table: Table) -> str:
         if isinstance(line, str):
             rows.append([f"**{line}**"] + [""] * (len(table.headings) - 1))
         else:
-            rows.append([_markdown(text) for text in (*line.labels, *(f"{c.text} {c.aside}" for c in line.cells))])
+            rows.append([_markdown(text) for text in (*line.labels, *(f"{c.text} {c.annotation}" for c in line.cells))])
     return "\n".join(f"| {' | '.join(row)} |" for row in rows)
 
 
@@ -72,7 +72,7 @@ def _markdown(text: str) -> str:
     return html.escape(_MARKDOWN_MARKS.sub(r"\\\g<0>", one_line(text)), quote=False)
 
 
-def as_latex(findings: Findings) -> str:
+def as_latex(findings: ReportData) -> str:
     """Tables to `\\input`, each in parts that fit a page."""
     remarks = [r"Needs \usepackage{booktabs,graphicx}.", *map(_latex, [*provenance(findings), *findings.warnings])]
     blocks = ["\n".join(f"% {remark}" for remark in remarks)]
@@ -113,7 +113,7 @@ def _latex_table(table: Table, lines: list[Line | str], *, continued: bool) -> s
 
 
 def _latex_cell(cell: Cell) -> str:
-    return _latex(cell.text) + (rf" {{\scriptsize {_latex(cell.aside)}}}" if cell.aside else "")
+    return _latex(cell.text) + (rf" {{\scriptsize {_latex(cell.annotation)}}}" if cell.annotation else "")
 
 
 def _latex(text: str) -> str:

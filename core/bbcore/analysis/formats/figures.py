@@ -58,7 +58,7 @@ class Figures:
         with matplotlib.rc_context(self._style), warnings.catch_warnings():
             warnings.filterwarnings("ignore", "Glyph .* missing from font")  # the table still has the name
             if table.name not in self._drawn:
-                self._drawn[table.name] = {"dots": _dots, "bars": _bars, "ladders": _ladders}[table.figure](table)
+                self._drawn[table.name] = {"dots": _dots, "bars": _bars, "lines": _lines}[table.figure](table)
             figure = self._drawn[table.name]
             figure.texts[0].set_visible(format != "svg")  # the title, which the page has as a heading
             figure.savefig(file, format=format, dpi=150, metadata=_NO_DATES[format])
@@ -83,7 +83,7 @@ def _panels(
     figure = Figure(figsize=(width, height))
     box = {"left": left / width, "right": 1 - right / width, "top": 1 - _TOP / height, "bottom": _BOTTOM / height}
     figure.suptitle(table.title, x=0.15 / width, y=1 - 0.12 / height, ha="left", fontsize=12)
-    gap = 0.25 if table.figure == "ladders" else 0.16
+    gap = 0.25 if table.figure == "lines" else 0.16
     return figure, list(figure.subplots(1, count, squeeze=False, gridspec_kw=box | {"wspace": gap})[0])
 
 
@@ -112,21 +112,21 @@ def _dots(table: Table) -> Figure:
     every = [line.cells[place] for line in table.lines for place in plotted]
     low, high = table.columns[plotted[0]].scale or axis_ends(every)
     kinds = [line.labels[table.labels.index("Paradigm")] if "Paradigm" in table.labels else "" for line in table.lines]
-    series = {kind: _look(number) for number, kind in enumerate(sorted(set(kinds), reverse=True))}
+    series = {kind: _series_style(number) for number, kind in enumerate(sorted(set(kinds), reverse=True))}
     for panel, column in zip(panels, plotted, strict=True):
         panel.set(xlim=(low - (high - low) * 0.04, high + (high - low) * 0.04))
         panel.set_title(table.columns[column].heading, fontsize=9, y=1)
         if low < 0:
             panel.axvline(0, color="#555555", linewidth=0.8)
-        for kind, look in series.items():
+        for kind, style in series.items():
             rows = zip(places, table.lines, kinds, strict=True)
             cells = {place: line.cells[column] for place, line, own in rows if own == kind}
             ends = {place: cell.ci for place, cell in cells.items() if cell.ci}
             lows, highs = ([ci[end] for ci in ends.values()] for end in (0, 1))
-            panel.hlines(list(ends), lows, highs, color=look["color"], linewidth=1.2)
-            panel.plot(_values(list(cells.values())), list(cells), linestyle="", **look)
+            panel.hlines(list(ends), lows, highs, color=style["color"], linewidth=1.2)
+            panel.plot(_values(list(cells.values())), list(cells), linestyle="", **style)
     if len(series) > 1:
-        handles = [Line2D([], [], **look) for look in series.values()]
+        handles = [Line2D([], [], **style) for style in series.values()]
         figure.legend(handles, list(map(_name, series)), loc="upper right", ncols=len(series))
     return figure
 
@@ -138,46 +138,46 @@ def _bars(table: Table) -> Figure:
     starts, handles = [0.0] * len(places), []
     for column in range(len(names)):
         widths = [line.cells[column].value or 0 for line in table.lines]
-        look: dict[str, Any] = {"color": _look(column)["color"], "hatch": _HATCHES[column % len(_HATCHES)]}
-        handles.append(panel.barh(places, widths, 0.75, starts, edgecolor="white", linewidth=0.4, **look))
+        style: dict[str, Any] = {"color": _series_style(column)["color"], "hatch": _HATCHES[column % len(_HATCHES)]}
+        handles.append(panel.barh(places, widths, 0.75, starts, edgecolor="white", linewidth=0.4, **style))
         starts = [start + width for start, width in zip(starts, widths, strict=True)]
     panel.legend(handles, names, loc="upper left", bbox_to_anchor=(1.01, 1), borderaxespad=0)
     return figure
 
 
-def _ladders(table: Table) -> Figure:
+def _lines(table: Table) -> Figure:
     """Score and cost over the efforts, with a line for each model and paradigm."""
     # A line joins runs, unless that would give it two points at one effort.
     repeated = {arm[:2] for arm, times in Counter(tuple(line.labels[-3:]) for line in table.lines).items() if times > 1}
-    ladders: dict[str, dict[str, Line]] = defaultdict(dict)
+    series: dict[str, dict[str, Line]] = defaultdict(dict)
     for line in table.lines:
         *rest, effort = line.labels
-        ladders[_name(*(rest if tuple(rest[-2:]) in repeated else rest[-2:]))][effort] = line
-    efforts = sorted({effort for ladder in ladders.values() for effort in ladder}, key=effort_rank)
-    height = max(2.8, 0.18 * len(ladders))
-    figure, (scores, costs) = _panels(table, 2, (7, height), 0.65, _inches(list(ladders)) + 0.8)
+        series[_name(*(rest if tuple(rest[-2:]) in repeated else rest[-2:]))][effort] = line
+    efforts = sorted({effort for points in series.values() for effort in points}, key=effort_rank)
+    height = max(2.8, 0.18 * len(series))
+    figure, (scores, costs) = _panels(table, 2, (7, height), 0.65, _inches(list(series)) + 0.8)
     priced = any(line.cells[1].value is not None for line in table.lines)
     spent = table.headings.index("Cost" if priced else "Tokens") - len(table.labels)
     handles = []
-    for number, ladder in enumerate(ladders.values()):
-        aside = 0.3 * ((number + 0.5) / len(ladders) - 0.5)  # so that intervals do not hide one another
-        steps, look = [efforts.index(effort) + aside for effort in ladder], _look(number)
-        cells = [line.cells[0] for line in ladder.values()]
-        handles += scores.plot(steps, _values(cells), linewidth=1.2, **look)
+    for number, points in enumerate(series.values()):
+        offset = 0.3 * ((number + 0.5) / len(series) - 0.5)  # so that intervals do not hide one another
+        steps, style = [efforts.index(effort) + offset for effort in points], _series_style(number)
+        cells = [line.cells[0] for line in points.values()]
+        handles += scores.plot(steps, _values(cells), linewidth=1.2, **style)
         ends = {step: cell.ci for step, cell in zip(steps, cells, strict=True) if cell.ci}
         lows, highs = ([ci[end] for ci in ends.values()] for end in (0, 1))
-        scores.vlines(list(ends), lows, highs, color=look["color"], linewidth=0.8, alpha=0.6)
-        costs.plot(steps, _values([line.cells[spent] for line in ladder.values()]), linewidth=1.2, **look)
+        scores.vlines(list(ends), lows, highs, color=style["color"], linewidth=0.8, alpha=0.6)
+        costs.plot(steps, _values([line.cells[spent] for line in points.values()]), linewidth=1.2, **style)
     for panel, name in ((scores, "Score"), (costs, "US dollars an attempt" if priced else "Tokens an attempt")):
         panel.set_xticks(range(len(efforts)), list(map(_name, efforts)))
         panel.set(xlabel="Reasoning effort", ylabel=name)
         panel.grid(axis="y")
     costs.set_ylim(bottom=0)
-    costs.legend(handles, list(ladders), loc="upper left", bbox_to_anchor=(1.02, 1), borderaxespad=0)
+    costs.legend(handles, list(series), loc="upper left", bbox_to_anchor=(1.02, 1), borderaxespad=0)
     return figure
 
 
-def _look(number: int) -> dict[str, Any]:
+def _series_style(number: int) -> dict[str, Any]:
     return {"color": _COLOURS[number % len(_COLOURS)], "marker": _MARKERS[number % len(_MARKERS)], "markersize": 4}
 
 

@@ -4,8 +4,8 @@ from collections.abc import Callable, Iterator, Sequence
 from pathlib import Path
 from typing import TYPE_CHECKING
 
-from bbcore.analysis.findings import Findings
 from bbcore.analysis.formats import documents
+from bbcore.analysis.report_data import ReportData
 from bbcore.errors import UsageError, unknown
 from bbcore.files import user_path
 from bbcore.written import write_files
@@ -13,7 +13,7 @@ from bbcore.written import write_files
 if TYPE_CHECKING:
     from bbcore.analysis.formats.figures import Figures
 
-_DOCUMENTS: dict[str, Callable[[Findings], str]] = {
+_DOCUMENTS: dict[str, Callable[[ReportData], str]] = {
     "markdown": documents.as_markdown,
     "csv": documents.as_csv,
     "json": documents.as_json,
@@ -32,7 +32,7 @@ def format_named(name: str) -> str:
     raise unknown("format", name, SUFFIXES)
 
 
-def render(findings: Findings, format: str, figures: "Figures | None" = None) -> str:
+def render(findings: ReportData, format: str, figures: "Figures | None" = None) -> str:
     if (format := format_named(format)) in IMAGES:
         raise UsageError(f"Figures as {format} are files. Name a folder for them, as in: --output figures")
     if format in _DOCUMENTS:
@@ -42,7 +42,7 @@ def render(findings: Findings, format: str, figures: "Figures | None" = None) ->
     return as_html(findings, figures or _new_figures())
 
 
-def save(findings: Findings, given: str | Path, formats: Sequence[str]) -> list[Path]:
+def save(findings: ReportData, given: str | Path, formats: Sequence[str]) -> list[Path]:
     path, formats = user_path(given), list(dict.fromkeys(map(format_named, formats)))
     named = None if path.is_dir() else _BY_SUFFIX.get(path.suffix.casefold())
     if named and formats not in ([], [named]):
@@ -54,7 +54,9 @@ def save(findings: Findings, given: str | Path, formats: Sequence[str]) -> list[
     return list(files)
 
 
-def _files(findings: Findings, path: Path, formats: Sequence[str], *, in_folder: bool) -> Iterator[tuple[Path, bytes]]:
+def _files(
+    findings: ReportData, path: Path, formats: Sequence[str], *, in_folder: bool
+) -> Iterator[tuple[Path, bytes]]:
     figures = _new_figures() if {"html", *IMAGES} & set(formats) else None
     for format in formats:
         if figures and format in IMAGES:

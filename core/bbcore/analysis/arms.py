@@ -1,4 +1,4 @@
-"""A contestant: one model, paradigm and effort of one run, with its attempts."""
+"""The results of an arm: one model, paradigm and effort of one run."""
 
 import operator
 from collections import defaultdict
@@ -24,14 +24,14 @@ Record = dict[str, Any]
 
 
 @dataclass(frozen=True, eq=False)
-class Contestant:
+class ArmResults:
     manifest: Manifest
     arm: Arm
     planned: dict[str, int]
     """Attempts, by subset."""
     attempts: list[Attempt]
     folder: RunFolder | None = None
-    reviewed: "Contestant | None" = None
+    reviewed: "ArmResults | None" = None
     """The same with the overrides and labels of triage in place, if it has any."""
 
     @property
@@ -61,7 +61,7 @@ class Contestant:
         ids = (models[name].model if name in models else name for name in (self.arm.model, helper or ""))
         return not self.baseline and len({one.rpartition("/")[2].casefold() for one in ids}) == 1
 
-    def within(self, subsets: Sequence[str]) -> "Contestant":
+    def within(self, subsets: Sequence[str]) -> "ArmResults":
         return replace(
             self,
             planned={subset: count for subset, count in self.planned.items() if subset in subsets},
@@ -126,26 +126,24 @@ def _by_unit(marks: tuple[Mark, ...]) -> Array:
     return points
 
 
-def contestants_in(
-    manifest: Manifest, attempts: Iterable[Attempt], folder: RunFolder | None = None
-) -> list[Contestant]:
+def arms_in(manifest: Manifest, attempts: Iterable[Attempt], folder: RunFolder | None = None) -> list[ArmResults]:
     """Baselines come last. A debug run has none."""
     planned = {subset: count * manifest.repeats for subset, count in manifest.instances_by_subset.items()}
     by_arm: dict[tuple[str, ...], list[Attempt]] = defaultdict(list)
     for attempt in attempts:
         record = attempt.record
         by_arm[record.model, record.paradigm, record.effort].append(attempt)
-    arms = [] if manifest.debug else sorted(manifest.arms, key=lambda arm: is_baseline(arm.model))
-    return [Contestant(manifest, arm, planned, by_arm[arm], folder) for arm in arms]
+    planned_arms = [] if manifest.debug else sorted(manifest.arms, key=lambda arm: is_baseline(arm.model))
+    return [ArmResults(manifest, arm, planned, by_arm[arm], folder) for arm in planned_arms]
 
 
-def load(folder: RunFolder) -> list[Contestant]:
+def load(folder: RunFolder) -> list[ArmResults]:
     review = Review(folder)
-    found = contestants_in(folder.manifest, folder.journal().attempts.values(), folder)
+    found = arms_in(folder.manifest, folder.journal().attempts.values(), folder)
     return [_with_review(one, review) for one in found] if review.labels or review.overrides else found
 
 
-def _with_review(one: Contestant, review: Review) -> Contestant:
+def _with_review(one: ArmResults, review: Review) -> ArmResults:
     """A label takes the place of the cause."""
     attempts = [
         replace(attempt, record=attempt.record.model_copy(update={"cause": label}))
@@ -157,25 +155,25 @@ def _with_review(one: Contestant, review: Review) -> Contestant:
     return one if untouched else replace(one, reviewed=replace(one, attempts=attempts))
 
 
-def narrowed(contestants: Sequence[Contestant], subsets: Sequence[str]) -> Sequence[Contestant]:
+def narrowed(arms: Sequence[ArmResults], subsets: Sequence[str]) -> Sequence[ArmResults]:
     """Those that have any of these subsets, with nothing else. An empty filter keeps everything."""
-    return [one.within(subsets) for one in contestants if one.planned.keys() & subsets] if subsets else contestants
+    return [one.within(subsets) for one in arms if one.planned.keys() & subsets] if subsets else arms
 
 
-def counterpart(of: Contestant, among: Iterable[Contestant], **changes: str) -> Contestant | None:
-    """The contestant that differs by these changes alone: of the same run, or else of the first that has one."""
+def counterpart(of: ArmResults, among: Iterable[ArmResults], **changes: str) -> ArmResults | None:
+    """The arm that differs by these changes alone: of the same run, or else of the first that has one."""
     found = [other for other in among if other.arm == of.arm._replace(**changes)]
     return min(found, key=lambda other: other.folder is not of.folder, default=None)
 
 
-def allowing_for_baselines(found: Estimate, *whose: Contestant) -> Estimate:
+def allowing_for_baselines(found: Estimate, *arms: ArmResults) -> Estimate:
     """A baseline that is at an end of the scale is there by design, and would be on any other task."""
-    by_design = found.ci and found.value in SCORES and all(one.baseline for one in whose)
+    by_design = found.ci and found.value in SCORES and all(one.baseline for one in arms)
     return found._replace(ci=[found.value or 0.0] * 2) if by_design else found
 
 
-def measured(name: str, measure: Callable[..., Estimate], *whose: Contestant) -> Record:
+def measured(name: str, measure: Callable[..., Estimate], *arms: ArmResults) -> Record:
     """A figure under this name, with its interval, and the reviewed figure where there is a review."""
-    value, ci, tasks = allowing_for_baselines(measure(*whose), *whose)
-    reviewed = measure(*(one.reviewed or one for one in whose)) if any(one.reviewed for one in whose) else [None] * 2
+    value, ci, tasks = allowing_for_baselines(measure(*arms), *arms)
+    reviewed = measure(*(one.reviewed or one for one in arms)) if any(one.reviewed for one in arms) else [None] * 2
     return {name: value, "ci": ci, f"reviewed_{name}": reviewed[0], "reviewed_ci": reviewed[1], "tasks": tasks}

@@ -14,7 +14,7 @@ _SETTINGS: dict[str, Callable[[RunFolder], object]] = {
 }
 
 
-def differences(folders: Sequence[RunFolder]) -> Iterator[str]:
+def comparability_warnings(folders: Sequence[RunFolder]) -> Iterator[str]:
     if len(folders) < 2:
         return
     yield from _suites(folders)
