@@ -98,3 +98,10 @@ def test_a_table_that_is_scored_is_previewed_with_the_same_cells(tmp_path, encod
     (reference := tmp_path / "b.csv").write_text("\n".join(map(",".join, rows)), "utf-8")
     assert compare_tables(path, reference, 0, 0).score == 1
     assert preview(str(path), 0, 0, 10)["rows"] == rows
+
+
+def test_a_signal_is_never_dropped_for_how_its_numbers_are_written(tmp_path):
+    found = table(tmp_path, "TIME (S);C3 (\u039cV);C4 (uV)\n0;1 200,5;1'000\n1;-1\u00a0100,5;2'000\n")
+    assert (column(found, "mean"), set(column(found, "unit").values())) == ({"C3": 50, "C4": 1500}, {"µV"})
+    with pytest.raises(UsageError, match="line 2: '5 uV' is not a number"):
+        table(tmp_path, "time (s),C3,C4\n0,1,5 uV\n1,2,6 uV\n", unit=["uV"])

@@ -16,6 +16,7 @@ from bbcore.userfiles import DATA_MB, read_text
 
 _MISSING = {"", "nan", "na", "n/a", "#n/a", "null", "none"}
 _NUMBER = re.compile(r"[-+−]?(\d[\d.,]*|[.,]\d+)([eE][-+]?\d+)?")
+_GROUPED = re.compile(r"[-+]?\d{1,3}([ '\u2019\u202f]\d{3})+([.,]\d+)?")
 _MAYBE_THOUSANDS = re.compile(r"[-+]?[1-9]\d{0,2},\d{3}")
 # A spreadsheet's errors, such as #REF!, begin with the comment mark too.
 _COMMENT = re.compile(r'\s*"?(#(?!N/A|[A-Z/0]+[!?])|%|sep=.$)')
@@ -72,7 +73,9 @@ class TextTable:
             try:
                 values[row] = np.nan if cell.lower() in _MISSING else float(cell.replace(",", "."))
             except ValueError:
-                raise self._fault(column, cell, "is not a number; fix or remove it") from None
+                if not _GROUPED.fullmatch(cell):
+                    raise self._fault(column, cell, "is not a number; fix or remove it") from None
+                values[row] = float(re.sub(r"[^-\d.,]", "", cell).replace(",", "."))
         return values
 
     def _fault(self, column: Column, cell: str, problem: str) -> UsageError:
@@ -80,7 +83,7 @@ class TextTable:
 
 
 def is_number(cell: str) -> bool:
-    return bool(_NUMBER.fullmatch(cell))
+    return bool(_NUMBER.fullmatch(cell) or _GROUPED.fullmatch(cell))
 
 
 def is_numeric(column: Column) -> bool:

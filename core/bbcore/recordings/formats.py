@@ -95,7 +95,7 @@ def read_recording(path: Path, hints: Hints | None = None) -> Traces:
     name = checked_format(path)
     if name is None:
         if path.suffix.lower() in (".edf", ".bdf", ".rec"):
-            raise UsageError("It does not begin as EDF or BDF does. If it is EyeLink's EDF, convert it with edf2asc.")
+            raise UsageError("Its first bytes are those of no format that can be read. EyeLink's EDF needs edf2asc.")
         if header := _HEADER_FILES.get(path.suffix.lower()):
             raise UsageError(f"Its header, {path.with_suffix(header).name}, is not beside it.")
         raise UsageError(f"{path.name} is in no format that can be read: EDF, BDF, NPY, {', '.join(_SUFFIXES)}.")

@@ -1,6 +1,7 @@
 """Finding the files that describe a BIDS recording. Listing datasets needs this, so it imports little."""
 
 import re
+from contextlib import suppress
 from pathlib import Path
 
 _RECORDING = re.compile(r"(.+)_(?:eeg|ieeg|nirs)\.\w+")
@@ -16,8 +17,9 @@ def is_sidecar(path: Path) -> bool:
 
 def _holds_an_object(path: Path) -> bool:
     """A JSON hypnogram is a list, and may be called anything."""
-    with path.open("rb") as file:
+    with suppress(OSError), path.open("rb") as file:
         return b"{" in file.read(64)
+    return False
 
 
 def is_event_table(path: Path) -> bool:

@@ -46,6 +46,8 @@ def why_left_out(channel: Channel, samples: Array) -> str | None:
 
 def lacks_signal(channel: Channel, samples: Array) -> str | None:
     present = samples[np.isfinite(samples)]
+    if not len(present):
+        return "there are no samples"
     if channel.kind not in _WITH_GAPS and len(present) < (1 - MOST_MISSING) * len(samples):
         return f"over {MOST_MISSING:.0%} of the samples are missing"
     return None if len(present) > 1 and np.ptp(present) else "the signal is flat"

@@ -6,12 +6,13 @@ from pathlib import Path
 import numpy as np
 
 from bbcore.errors import UsageError
+from bbcore.recordings.amplitudes import VOLTAGES
 from bbcore.recordings.app_exports import AppExport, app_export
 from bbcore.recordings.arrays import bare_channels
 from bbcore.recordings.delimited import Column, as_table, is_numeric, read_rows
 from bbcore.recordings.gaps import breaks_of, check_lost, spread
 from bbcore.recordings.table_clock import SECONDS_PER, TIME_COLUMN, Heading, read_clock
-from bbcore.recordings.traces import Annotation, Hints, Traces, microvolts_per
+from bbcore.recordings.traces import Annotation, Hints, Traces, kind_of, microvolts_per
 
 _NAME_AND_UNIT = re.compile(r"(.{1,200}?) ?[(\[](.{1,20})[)\]]|(.+)_([uµμm]?V|m?s|px|mm|deg)")
 _COUNTER_COLUMN = re.compile(r"index|samples?|unnamed: 0|", re.IGNORECASE)
@@ -27,7 +28,11 @@ def read_text_signal(path: Path, hints: Hints) -> Traces:
     headed = any(column.name for column in table.columns)
     kept = []
     for one in headings:
-        if not is_numeric(one.column) or (headed and _COUNTER_COLUMN.fullmatch(one.name)):
+        # A heading that promises a signal makes each cell that is no number an error.
+        is_signal = microvolts_per(one.unit) or (
+            kind_of(one.name) in VOLTAGES and re.search(r"\d", one.column.cells[0])
+        )
+        if not (is_signal or is_numeric(one.column)) or (headed and _COUNTER_COLUMN.fullmatch(one.name)):
             notes.append(f"Column {one.column.name!r} is text, a counter or unnamed, and is no channel.")
         elif not TIME_COLUMN.fullmatch(one.name):
             kept.append(one)

@@ -155,7 +155,7 @@ def kind_of(label: str) -> str:
 
 def microvolts_per(unit: str) -> float | None:
     """None for a unit that is no voltage."""
-    spelt = re.sub("Â?µ|μ|Î¼", "u", unit.strip()).lower()
+    spelt = re.sub("Â?µ|μ|\u039c|Î¼", "u", unit.strip()).lower()
     return None if unit.strip() == _NO_NANOVOLTS else _TO_MICROVOLTS.get(spelt.removesuffix("s"))
 
 
