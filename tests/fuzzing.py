@@ -116,7 +116,8 @@ KINDS = {
         _beside("a_channels.tsv", "name\ttype\tunits\tstatus\nC3\tEOG\tuV\tbad\nX\tTRIG\tn/a\tgood\n", "a_eeg.edf"),
         _beside("a_events.tsv", "onset\tduration\ttrial_type\tvalue\n1\tn/a\tn/a\t1\n30\t30\tW\t2\n", "a_eeg.edf"),
     ],
-    "headers": [_brainvision, _neuroscan, _snirf],
+    "headers": [_brainvision, _neuroscan],
+    "snirf": [_snirf],
     "settings": [
         _settings("a.yaml", "name: &a x\nmodels: [*a, b]\nlimits: {<<: {turns: 3}}\nseed: !!int 1\n", read_spec),
         _settings("a.json", '{"a": [1, 2.5e3, {"b": "\\u00e9", "c": NaN}]}', userfiles.read_json),
