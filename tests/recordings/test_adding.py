@@ -1,5 +1,7 @@
+import numpy as np
 import pytest
 
+import bbcore
 from bbcore.errors import UsageError
 from bbcore.recordings.adding import add_dataset
 from bbcore.recordings.cards import load_cards, own_card_paths
@@ -7,9 +9,10 @@ from bbcore.recordings.holdings import recordings_at_hand
 from bbcore.recordings.opening import open_source
 from bbcore.recordings.reading_options import ReadingOptions
 from bbcore.recordings.surveying import usable_part
+from bbcore.runner.selection import select_instances
 from bbtui.cli import data
 from helpers import bbtui, bbtui_json
-from recording_files import eeg, sine, write_edf
+from recording_files import SINE_SD, eeg, openbci_text, sine, write_brainvision, write_edf
 
 
 @pytest.fixture(autouse=True)
@@ -69,3 +72,25 @@ def test_a_hypnogram_of_another_night_is_not_paired(tmp_path):
 def test_a_channel_in_doubt_is_in_no_task_until_its_unit_is_given(tmp_path, unit, names):
     path = write_edf(tmp_path / "a.edf", [eeg(), eeg("C4", unit="mV"), eeg("Cz", unit="NV")])
     assert added_signal(path, unit=unit).names("eeg") == names
+
+
+def test_each_kind_of_file_reaches_a_task_through_the_sandbox(tmp_path):
+    from antio.libeep import pyeep
+
+    samples = sine(70, 250) + np.random.default_rng(0).normal(0, 5, 17_500)
+    stored = np.round([samples * 10]).astype(np.int16)
+    marks = ["Comment,geöffnet,5,1,0"]
+    write_brainvision(
+        tmp_path / "a.vhdr", stored, ["C3,,0.1,µV"], marks, stem="old", encoding="latin-1", SamplingInterval=4000
+    )
+    (tmp_path / "b.txt").write_text(openbci_text(range(14_900)))
+    pyeep.add_channel(channels := pyeep.create_channel_info(), "C3", "CPz", "uV")
+    pyeep.add_samples(file := pyeep.write_cnt(str(tmp_path / "c.cnt"), 250, channels, 0), samples.tolist(), 1)
+    pyeep.close(file)
+    write_edf(tmp_path / "d.edf", [eeg(samples=sine(80))], 80, onsets=[*range(10), *range(100, 170)])
+    names = {"a.vhdr": "renamed", "b.txt": "openbci", "c.cnt": "ant", "d.edf": "paused"}
+    for file, name in names.items():
+        add_dataset(tmp_path / file, name, ReadingOptions())
+    instances = select_instances(bbcore.RunSpec(datasets=list(names.values()), tasks="band_power", per_task=4))
+    given = {one.dataset: bbcore.kit.read_signals(one.brief.inputs[0].path).data[0].std() for one in instances}
+    assert given == pytest.approx(dict.fromkeys(names.values(), SINE_SD), rel=0.03)
