@@ -46,11 +46,10 @@ def with_channel_table(traces: Traces, path: Path) -> Traces:
             raise UsageError(f"{path.name} marks {row['name']} as bad, and the recording has no channel of that name.")
     if names := [channels[at].name for at in sorted(unlisted) if channels[at].kind in VOLTAGES]:
         notes.append(f"{path.name} does not list {', '.join(names)}, whose type is told from the name.")
-    # A task draws from all the channels of a type, so one that comes or goes changes its draw.
-    pairs = list(zip(traces.channels, channels, strict=True))
-    changed = {kind for old, new in pairs if old.kind != new.kind for kind in (old.kind, new.kind)}
-    channels = [replace(one, revised=True) if one.kind in changed else one for one in channels]
-    return replace(traces, channels=channels, notes=notes, events_revised=traces.events_revised or "marker" in changed)
+    pairs = zip(traces.channels, channels, strict=True)
+    channels = [replace(new, own_kind=old.kind) if old.kind != new.kind else new for old, new in pairs]
+    new_markers = any(one.own_kind and "marker" in (one.kind, one.own_kind) for one in channels)
+    return replace(traces, channels=channels, notes=notes, events_revised=traces.events_revised or new_markers)
 
 
 def _described(channel: Channel, row: Mapping[str, str]) -> Channel:

@@ -56,6 +56,8 @@ class Channel:
     """The user has given the unit that the file states, so an odd amplitude is no sign of a wrong one."""
     revised: bool = False
     """See `suite.revisions`."""
+    own_kind: str = ""
+    """The type that its file gives, where a BIDS table gives another."""
 
     @cached_property
     def data(self) -> Array:

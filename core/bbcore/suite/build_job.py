@@ -56,8 +56,15 @@ def build(
     os.mkdir(FOLDER)
     os.chdir(FOLDER)
     try:
-        sources = [_fit_part(open_source(one), labels, task.needs) for one, labels in zip(found, usable, strict=True)]
-        return _draw_and_solve(task, functions, sources, seed)
+        sources, earlier = [], []
+        for one, labels in zip(found, usable, strict=True):
+            whole = open_source(one)
+            sources.append(
+                _fast_enough(replace(whole, channels=[c for c in whole.channels if c.name in labels]), task.needs)
+            )
+            disturbed = None if one.simulated else revisions.disturbed(whole, labels)
+            earlier.append(disturbed and _fast_enough(disturbed, task.needs))
+        return _draw_and_solve(task, functions, sources, earlier, seed)
     except Exception as error:
         # One odd file must not bar every run. On the data that is always there, a failure is the task's fault.
         if found[0].tier == "always":
@@ -65,13 +72,13 @@ def build(
         return {"skipped": f"{SOLUTION_FAILS} {found[0].dataset} {found[0].person}: {shorten(repr(error), 160)}"}
 
 
-def _fit_part(source: Source, labels: list[str], needs: Needs) -> Source:
-    source = revisions.with_losses_marked(source, labels)
-    channels = [one for one in source.channels if one.name in labels and one.sfreq >= needs.lowest_rate(one.kind)]
-    return replace(source, channels=channels)
+def _fast_enough(source: Source, needs: Needs) -> Source:
+    return replace(source, channels=[one for one in source.channels if one.sfreq >= needs.lowest_rate(one.kind)])
 
 
-def _draw_and_solve(task: TaskSpec, functions: dict[str, Any], whole: Sequence[Source], seed: int) -> dict[str, Any]:
+def _draw_and_solve(
+    task: TaskSpec, functions: dict[str, Any], whole: Sequence[Source], disturbed: Sequence[Source | None], seed: int
+) -> dict[str, Any]:
     tried, reason = set[str](), ""
     for draw in range(DRAWS):
         rng = random.Random(derive_seed(seed, draw))
@@ -92,21 +99,24 @@ def _draw_and_solve(task: TaskSpec, functions: dict[str, Any], whole: Sequence[S
             continue
         # What `prepare` draws by itself shapes the inputs too, so it is part of the instance's identity.
         identity: list[object] = [starts, before if rng.getstate() != before else None]
-        rng.setstate(before)
-        if _depends_on_revisions(functions, kit.Draft(sources, drawn, rng), built):
-            identity.append([revisions.revision(source) for source in sources])
+        if any(disturbed):
+            rng.setstate(before)
+            others = [
+                excerpt if not other else other if excerpt is source else other.between(start, start + excerpt.seconds)
+                for other, source, excerpt, start in zip(disturbed, whole, sources, starts, strict=True)
+            ]
+            if _comes_out_otherwise(functions, kit.Draft(others, drawn, rng), built):
+                identity.append([revisions.revision(source) for source in sources])
         return built | {"drawn": digest(*identity)}
     return {"skipped": reason}
 
 
-def _depends_on_revisions(functions: dict[str, Any], draft: kit.Draft, built: dict[str, Any]) -> bool:
-    if not any(map(revisions.is_revised, draft.sources)):
-        return False
+def _comes_out_otherwise(functions: dict[str, Any], draft: kit.Draft, built: dict[str, Any]) -> bool:
     inputs = _input_digests()
     _empty("disturbed")
     with contextlib.chdir("disturbed"):
         try:
-            again = _solve(functions, replace(draft, sources=[revisions.disturbed(one) for one in draft.sources]))
+            again = _solve(functions, draft)
         except Exception:
             return True
         return again != built or _input_digests() != inputs

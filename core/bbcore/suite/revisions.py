@@ -7,44 +7,39 @@ of events or hypnogram that it reads otherwise than version 1 did, and an instan
 from collections.abc import Collection
 from dataclasses import replace
 
+from bbcore.recordings.amplitudes import VOLTAGES
 from bbcore.recordings.sources import Source
 from bbcore.recordings.surveying import lacks_signal
 from bbcore.recordings.traces import MICROVOLTS, Channel
 
 READERS_VERSION = 2
+_UNUSED = ("marker", "other")
 
 
-def with_losses_marked(source: Source, usable: Collection[str]) -> Source:
-    """A task draws from all the channels of a type, so one that is now left out changes what it gets of the others."""
-    kinds = {one.kind for one in source.channels if one.name not in usable and _is_newly_left_out(one, source, usable)}
-    return replace(
-        source, channels=[replace(one, revised=True) if one.kind in kinds else one for one in source.channels]
-    )
+def disturbed(source: Source, usable: Collection[str]) -> Source | None:
+    """With the channels and types that version 1 had, and all that is revised changed. None if nothing is revised.
 
-
-def _is_newly_left_out(channel: Channel, source: Source, usable: Collection[str]) -> bool:
-    if channel.kind in ("marker", "other"):
-        return False
-    if channel.revised:
-        return True
+    What comes out the same from this does not depend on any revision.
+    """
     rates = {one.sfreq for one in source.channels if one.kind == "eeg" and one.name in usable}
-    if channel.kind == "eeg" and channel.sfreq not in rates:
-        return False
-    return (channel.unit == MICROVOLTS or channel.bad) and not lacks_signal(channel, channel.read())
-
-
-def is_revised(source: Source) -> bool:
-    return bool(source.revised) or any(channel.revised for channel in source.channels)
-
-
-def disturbed(source: Source) -> Source:
-    """With all that is revised changed. What comes out the same from this does not depend on any of it."""
+    channels = [one for one in source.channels if one.name in usable or _was_usable(one, rates)]
+    if not source.revised and not any(one.revised or one.own_kind or one.name not in usable for one in channels):
+        return None
+    channels = [replace(_doubled(one) if one.revised else one, kind=one.own_kind or one.kind) for one in channels]
     return replace(
         source,
-        channels=[_doubled(one) if one.revised else one for one in source.channels],
+        channels=[one for one in channels if one.kind not in _UNUSED],
         events=[] if "events" in source.revised else source.events,
         scorings=[] if "scorings" in source.revised else source.scorings,
     )
+
+
+def _was_usable(channel: Channel, eeg_rates: Collection[float]) -> bool:
+    kind = channel.own_kind or channel.kind
+    if kind in _UNUSED or (kind == "eeg" and channel.sfreq not in eeg_rates):
+        return False
+    has_unit = channel.unit == MICROVOLTS or kind not in VOLTAGES
+    return channel.revised or (has_unit and not lacks_signal(channel, channel.read()))
 
 
 def _doubled(channel: Channel) -> Channel:
@@ -53,4 +48,4 @@ def _doubled(channel: Channel) -> Channel:
 
 def revision(source: Source) -> list[object]:
     """What goes into the id. It has the channels, since a BIDS table can change them while the file stays the same."""
-    return [READERS_VERSION, [(one.name, one.kind, one.stated_unit) for one in source.channels if one.revised]]
+    return [READERS_VERSION, [(one.name, one.kind, one.stated_unit) for one in source.channels]]
