@@ -21,7 +21,7 @@ from bbcore.checkup import checkup
 from bbcore.endings import Ended
 from bbcore.errors import UsageError
 from bbcore.limits import Limits
-from bbcore.sandbox import machine, worker
+from bbcore.sandbox import local, machine, worker
 from bbcore.sandbox.artifacts import copy_artifacts
 from bbcore.sandbox.backends import BACKENDS, CONFINING, obstacle
 from bbcore.sandbox.doctor import try_guarantees
@@ -247,10 +247,11 @@ async def test_while_memory_is_short_cells_run_one_at_a_time(monkeypatch):
 
 
 @on_module_loop
-async def test_a_cell_that_overruns_is_interrupted_and_then_killed(box):
+async def test_a_cell_that_overruns_is_interrupted_and_then_killed(box, monkeypatch):
     assert (await box.run("kept = 1\nwhile True: pass", 0.3)).status == "interrupted"
     assert (await box.run("kept", 5)).output == "1\n"
     stubborn = "import signal; signal.signal(signal.SIGINT, signal.SIG_IGN); open('f', 'w')\nwhile True: pass"
+    monkeypatch.setattr(local, "INTERRUPT_GRACE_SECONDS", 0.2)
     assert (await box.run(stubborn, 0.3)).status == "killed"
     assert (await box.run("open('f'); kept", 5)).error.startswith("NameError")
 

@@ -1,4 +1,4 @@
-"""The limits that `ulimit` puts on this process. One that is below a run's would fail a model's sound code."""
+"""The limits that `ulimit` puts on this process. One that is below a run's would fail a model's correct code."""
 
 import contextlib
 import resource

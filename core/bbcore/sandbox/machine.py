@@ -65,7 +65,7 @@ def child_of(pid: int) -> int | None:
 
 
 def holds_more_than(folder: Path, limit: int) -> bool:
-    """Each entry counts as a block at least, so that a flood of empty files is found too."""
+    """Each entry counts as a block at least, so that a great many empty files are found too."""
     waiting = [str(folder)]
     while waiting:
         with contextlib.suppress(OSError), os.scandir(waiting.pop()) as entries:  # a cell may be deleting them

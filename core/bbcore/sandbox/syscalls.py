@@ -24,7 +24,7 @@ ALLOWED_CALLS = """
     getpid getppid gettid getuid geteuid getgid getegid getgroups getresuid getresgid getpgrp capget
     getrlimit getrusage getrandom sysinfo uname wait4 waitid exit exit_group
 """
-# Anything else answers ENOSYS, which libc takes as a cue to fall back. These get the clearer EPERM.
+# Anything else answers ENOSYS, which makes libc fall back. These get the clearer EPERM.
 REFUSED_CALLS = """
     socket connect bind fork vfork execve execveat setsid setpgid ptrace truncate io_uring_setup
     chmod fchmod fchmodat chown fchown lchown fchownat utime utimes utimensat futimesat

@@ -76,7 +76,7 @@ class RunnerState:
         return await asyncio.to_thread(obstacle, backend)
 
     async def renew(self, held: list[int], newest: int) -> None:
-        """End the sandboxes that the runner no longer holds. One after its `newest` has overtaken this message."""
+        """End the sandboxes that the runner no longer holds. One after its `newest` was opened after this was sent."""
         self._renewed = time.monotonic()
         abandoned = [number for number in self._sandboxes if number <= newest and number not in held]
         await asyncio.gather(*map(self.close, abandoned), return_exceptions=True)
