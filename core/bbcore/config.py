@@ -5,6 +5,7 @@ import json
 import os
 import re
 import shutil
+from collections import ChainMap
 from collections.abc import Iterable
 from pathlib import Path
 from typing import Annotated, Any, Literal
@@ -31,6 +32,7 @@ from bbcore.userfiles import Settings
 
 OFF = "off"
 EFFORTS = (OFF, "low", "medium", "high", "xhigh")
+_MOST_LINES = 10_000
 _VARIABLE_NAME = re.compile(r"[A-Za-z_][A-Za-z0-9_]*")
 _REDIRECT = re.compile(r"(?!(?:BRAINBENCH|NEUROBENCH|PARSER)_)(\w+)_(?:API_BASE|BASE_URL)")
 """The variables with which litellm sends a provider's requests, and its key, elsewhere."""
@@ -163,6 +165,12 @@ def load_dotenv(*other_folders: Path, keep_keys: bool = False) -> None:
             redirect = folder != locations.home() and _REDIRECT.fullmatch(name)
             if value and name not in known and not (redirect and f"{redirect[1]}_API_KEY" in known):
                 found[name] = value
+    for name, value in found.items():
+        try:
+            os.fsencode(name + value)
+        except UnicodeEncodeError:
+            fix = "Set LANG to a UTF-8 locale, such as C.UTF-8."
+            raise UsageError(f"{name!a} in .env has characters that this locale cannot hold. {fix}") from None
     # A console that stays open must see a key that was changed in the file.
     for name in () if keep_keys else _taken_from_file.keys() - found.keys():
         if os.environ.get(name) == _taken_from_file.pop(name):
@@ -182,11 +190,13 @@ def _read_dotenv(path: Path, environment: dict[str, str]) -> dict[str, str]:
     `dotenv_values` only logs a bad line, and in `${NAME}` lets the file win over the environment.
     """
     values: dict[str, str] = {}
-    for binding in parse_stream(io.StringIO(userfiles.read_text(path))):
+    known, text = ChainMap(environment, values), userfiles.read_text(path)
+    if text.count("\n") > _MOST_LINES:
+        raise UsageError(f"{path} has more than {_MOST_LINES:,} lines, which is the limit.")
+    for binding in parse_stream(io.StringIO(text)):
         if binding.error or (binding.key and (binding.value is None or "\0" in binding.key + binding.value)):
             # The line may hold a key, so it is not quoted.
             raise UsageError(f"{path}, line {binding.original.line}: write each setting as NAME=value.")
         if binding.key and binding.value is not None:
-            known = {**values, **environment}
             values[binding.key] = "".join(atom.resolve(known) for atom in parse_variables(binding.value))
     return values
