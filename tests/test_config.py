@@ -2,6 +2,7 @@ import os
 
 import pytest
 
+import bbcore
 from bbcore.config import load_config, load_dotenv
 from bbcore.errors import UsageError
 from bbcore.runner.spec import read_spec
@@ -68,3 +69,12 @@ def test_a_spec_takes_one_name_for_a_list_and_folders_count_from_it(tmp_path):
     (tmp_path / "spec.yaml").write_text("name: 2026-01-05\nmodels: lab\ntask_folders: mine\n")
     spec = read_spec(tmp_path / "spec.yaml")
     assert (spec.name, spec.models, spec.task_folders) == ("2026-01-05", ["lab"], [tmp_path / "mine"])
+
+
+def test_a_dotenv_or_a_run_past_its_limit_is_refused_by_name(home):
+    spec = bbcore.RunSpec(models=["baseline/silent"], tasks=["band_power"], limit=1, repeats=10**9)
+    with pytest.raises(UsageError, match="the limit is 2,000,000"):
+        bbcore.start_run(spec)
+    (home / ".env").write_text("A=1\n" * 300_000)
+    with pytest.raises(UsageError, match="more than 10,000 lines"):
+        load_dotenv()

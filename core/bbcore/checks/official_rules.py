@@ -127,7 +127,8 @@ def _sequence(stated: list[str], reference: list[str], params: Params) -> Verdic
 
 
 def _partial_order(stated: list[str], reference: list[str], params: Params) -> Verdict:
-    shared = [(rank, stated.index(token)) for rank, token in enumerate(reference) if token in stated]
+    places = {token: place for place, token in enumerate(stated)}
+    shared = [(rank, places[token]) for rank, token in enumerate(reference) if token in places]
     found = f"{len(shared)} of {len(reference)} found"
     if len(shared) < (least := _integer(params.get("min_overlap"), 1)):
         return Verdict(0.0, f"{found}; at least {least} must be")

@@ -40,6 +40,7 @@ from bbcore.suite.builder import Progress
 from bbcore.suite.instance import Instance
 from bbcore.suite.vocabulary import DEMO_TASKS, SUBSETS
 
+MOST_ATTEMPTS = 2_000_000
 _NO_MATCH = "Nothing passes all the filters. Drop one of --subset, --task, --dataset and --difficulty."
 
 
@@ -136,6 +137,8 @@ def plan_run(spec: RunSpec, on_progress: Progress | None = None, *, offline: boo
         sandbox_versions=sandbox_versions,
         unnamed_datasets=[] if models else unnamed,
     )
+    if manifest.planned > MOST_ATTEMPTS:
+        raise UsageError(f"That is {manifest.planned:,} attempts, and the limit is {MOST_ATTEMPTS:,}. Split the run.")
     return Plan(composed(spec.name or free_name(time.strftime("%Y%m%d-%H%M%S"))), manifest, instances, notices)
 
 
