@@ -4,31 +4,79 @@ import asyncio
 import os
 import signal
 import sys
+import time
 from collections.abc import Iterable
 from functools import partial
 from typing import TYPE_CHECKING, Any, ClassVar
 
-from textual.app import SystemCommand
+from textual import events, on, work
+from textual.app import App, SystemCommand
 from textual.binding import Binding, BindingType
+from textual.message_pump import MessagePump
 from textual.screen import Screen
 
 from bbcore.store.folder import RunFolder
 from bbcore.wording import clean
-from bbtui.saving import finish_saving
-from bbtui.screens.help import HelpScreen
-from bbtui.screens.runs import RunsScreen, screen_of
-from bbtui.typeahead import InOrderApp
+from bbtui.actions.navigation import OpenAnalysis, OpenDebugger
+from bbtui.dialogs.help import HelpDialog
+from bbtui.screens.home import HomeScreen, screen_of
+from bbtui.state.write_queue import flush_writes
 from bbtui.widgets.key_bar import keys_of
 
 if TYPE_CHECKING:
     from bbcore.triage.previews import Previewer
 
 
+_TIMEOUT_SECONDS = 5
+_POLL_SECONDS = 0.01
+
+
+class InOrderApp(App[None]):
+    """Keys that arrive together, as they do over a slow link, each take effect before the next is forwarded.
+
+    Textual sends a whole burst to the widget that had the focus before it. The text typed after `/` would then act
+    as commands, and some of those label attempts.
+    """
+
+    def __init__(self) -> None:
+        super().__init__()
+        self._typed: asyncio.Queue[events.Key | events.Paste] = asyncio.Queue()
+
+    def on_load(self) -> None:
+        self._forward_keys()
+
+    async def on_event(self, event: events.Event) -> None:
+        if isinstance(event, events.Key | events.Paste) and not event.is_forwarded:
+            self._typed.put_nowait(event)
+        else:
+            await super().on_event(event)
+
+    @work(group="keys")
+    async def _forward_keys(self) -> None:
+        while True:
+            await super().on_event(await self._typed.get())
+            deadline, settled = time.monotonic() + _TIMEOUT_SECONDS, 0
+            # Once for the key to reach its action, and once for what that posts. A new screen starts the count again.
+            while settled < 2 and self.screen_stack:
+                screen = self.screen
+                for node in (screen.focused or screen).ancestors_with_self:
+                    await _caught_up(node, deadline)
+                settled = settled + 1 if self.screen_stack[-1:] == [screen] else 0
+
+
+async def _caught_up(node: MessagePump, deadline: float) -> None:
+    """Until it has handled what was posted to it so far, or has closed."""
+    reached: asyncio.Future[None] = asyncio.get_running_loop().create_future()
+    node.call_later(reached.set_result, None)
+    while not reached.done() and node.is_attached and time.monotonic() < deadline:
+        await asyncio.wait([reached], timeout=_POLL_SECONDS)
+
+
 class ConsoleApp(InOrderApp):
     TITLE = "bbtui"
     CSS_PATH = "app.tcss"
     BINDINGS: ClassVar[list[BindingType]] = [
-        Binding("q", "quit", "Quit", tooltip="Leave the console. Runs go on."),
+        Binding("q", "quit", "Quit", tooltip="Leave the console. Runs continue."),
         Binding("question_mark,f1", "help", "Help"),
     ]
 
@@ -40,7 +88,7 @@ class ConsoleApp(InOrderApp):
         self.animation_level = "none"  # each frame is traffic over SSH
 
     def on_mount(self) -> None:
-        self.push_screen(RunsScreen())
+        self.push_screen(HomeScreen())
         if self._first_run:
             self.push_screen(screen_of(self._first_run))
         if not self.is_headless:
@@ -51,8 +99,20 @@ class ConsoleApp(InOrderApp):
         if self.previewer:
             await self.previewer.close()
 
+    @on(OpenAnalysis)
+    def _open_analysis(self, message: OpenAnalysis) -> None:
+        from bbtui.screens.analysis import AnalysisScreen
+
+        self.push_screen(AnalysisScreen(message.run))
+
+    @on(OpenDebugger)
+    def _open_debugger(self, message: OpenDebugger) -> None:
+        from bbtui.screens.debug import DebugScreen
+
+        self.push_screen(DebugScreen(message.session))
+
     def action_help(self) -> None:
-        self.push_screen(HelpScreen(self.screen))
+        self.push_screen(HelpDialog(self.screen))
 
     def get_system_commands(self, screen: Screen[Any]) -> Iterable[SystemCommand]:
         """The palette offers whatever a key does on that screen."""
@@ -69,7 +129,7 @@ def run_console(folder: RunFolder | None) -> int:
     app = ConsoleApp(folder)
     app.run()
     if folder and folder.is_live():
-        print(clean(f"The run goes on in the background. Come back with: bbtui watch {folder.name}"), file=sys.stderr)
+        print(clean(f"The run continues in the background. Come back with: bbtui watch {folder.name}"), file=sys.stderr)
     return app.return_code or 0
 
 
@@ -80,5 +140,5 @@ def _exit_if_terminal_is_gone() -> None:
 
 
 def _exit_at_once() -> None:
-    finish_saving(seconds=1)
+    flush_writes(seconds=1)
     os._exit(1)  # there is no terminal left to restore

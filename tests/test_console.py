@@ -17,7 +17,7 @@ from bbcore.runner.spec import read_spec
 from bbcore.store import lock
 from bbcore.store.feed import Feed
 from bbcore.store.pace import pace_of
-from bbtui import text
+from bbtui.formatting import text
 from bbtui.widgets.row_table import RowTable
 from consoles import answer, console, paste, see
 from helpers import BBTUI, start_cases, until, write_case
@@ -219,7 +219,7 @@ async def test_the_form_runs_the_complete_official_cases_after_listing_the_other
         paste(pilot, str(tmp_path), "#official")
         await see(pilot, "1 attempt: 1 instance")
         await pilot.press("ctrl+r")
-        await see(pilot, "Missing", "Go on with the 1 complete case?")
+        await see(pilot, "Missing", "Continue with the 1 complete case?")
         await pilot.press("y")
         await see(pilot, "finished", "1/1", "Core-case1-case1_01")
 

@@ -9,8 +9,8 @@ from bbcore.errors import UsageError
 from bbcore.runner import control
 from bbcore.runner.plan import demo_spec
 from bbcore.store.folder import RunFolder, find_run
-from bbtui.cli.following import follow
 from bbtui.cli.output import RunName
+from bbtui.cli.progress import wait_for_run
 from bbtui.cli.run import plan_with_progress
 
 
@@ -21,7 +21,7 @@ def demo(
     """Run the three baselines on the data at hand. This needs no API key and no network."""
     folder = control.start(plan_with_progress(demo_spec(name)))
     if headless or not has_terminal():
-        follow(folder, detach=False)
+        wait_for_run(folder, detach=False)
     else:
         open_console(folder)
 

@@ -12,8 +12,8 @@ from bbcore.runner import control, rescoring
 from bbcore.runner.spec import RunSpec
 from bbcore.store.folder import RunFolder, find_run
 from bbtui.cli.flags import ApiBase, ApiKeyEnv, Budget, TokenBudget, validate_flags
-from bbtui.cli.following import Detach, follow
 from bbtui.cli.output import RunName, progress_bar, say
+from bbtui.cli.progress import Detach, wait_for_run
 from bbtui.cli.run import TaskFolders
 
 Concurrency = Annotated[int | None, typer.Option(help="Attempts in flight at once, from here on.")]
@@ -38,18 +38,18 @@ def resume(
     cluster: Cluster = None,
     detach: Detach = False,
 ) -> None:
-    """Go on with a paused, stopped or interrupted run."""
+    """Continue with a paused, stopped or interrupted run."""
     folder = find_run(name)
     _adjust(folder, no_budget, concurrency=concurrency, budget=budget, token_budget=token_budget, cluster=cluster)
     started = time.time()
     Run(folder).resume()
-    follow(folder, detach, started)
+    wait_for_run(folder, detach, started)
 
 
 def stop(
     name: RunName,
     now: Annotated[
-        bool, typer.Option("--now", help="Cut off the attempts in flight; a resume makes them anew.")
+        bool, typer.Option("--now", help="Cut off the attempts in flight; a resume runs them again.")
     ] = False,
 ) -> None:
     """Stop a run once the attempts in flight have ended. It can be resumed."""
@@ -64,7 +64,7 @@ def stop(
 
 def retry(
     name: RunName,
-    failed: Annotated[bool, typer.Option("--failed", help="Also make anew those that the model failed.")] = False,
+    failed: Annotated[bool, typer.Option("--failed", help="Also retry those that the model failed.")] = False,
     attempts: Annotated[
         list[str] | None, typer.Option("--attempt", metavar="ID", help="Only this attempt, however it ended.")
     ] = None,
@@ -74,7 +74,7 @@ def retry(
     folder = find_run(name)
     started = time.time()
     Run(folder).retry(failed=failed, attempts=attempts or ())
-    follow(folder, detach, started)
+    wait_for_run(folder, detach, started)
 
 
 def rescore(
@@ -108,7 +108,7 @@ def rescore(
             notices = rescoring.rescore(folder, asked, keep_keys, on_progress)
         for notice in notices:
             say(f"Note: {notice}")
-    follow(folder, detach)
+    wait_for_run(folder, detach)
 
 
 def cancel(name: RunName, attempt: Annotated[str, typer.Argument(help="An attempt's id, or its start.")]) -> None:

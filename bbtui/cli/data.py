@@ -16,9 +16,9 @@ from bbcore.recordings.fetch import FetchError, chosen_cards, fetch, plan_downlo
 from bbcore.recordings.holdings import recordings_at_hand
 from bbcore.recordings.reading_options import ReadingOptions
 from bbcore.runner.selection import why_tasks_do_not_apply
-from bbtui import text
 from bbtui.cli.flags import validate_flags
 from bbtui.cli.output import EXIT_LEFT_OVER, AsJson, complain, errors, print_json, print_table, progress_bar, say
+from bbtui.formatting import text
 
 if TYPE_CHECKING:
     from bbcore.recordings.adding import Added

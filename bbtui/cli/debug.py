@@ -10,12 +10,12 @@ from bbcore import debugger, userfiles
 from bbcore.errors import UsageError, require_known
 from bbcore.runner.spec import RunSpec
 from bbcore.transcript.events import Asked, Cell, Finished, Output, Replied, Started, ToolCalled, TypedPython
-from bbtui import debug_text, text
 from bbtui.cli import console
 from bbtui.cli.flags import ApiBase, ApiKeyEnv, validate_flags
 from bbtui.cli.output import EXIT_LEFT_OVER, AsJson, RunName, print_json, say
 from bbtui.cli.results import print_checks
 from bbtui.cli.run import Many, Python, TaskFolders
+from bbtui.formatting import debug_text, text
 
 Attempt = Annotated[str, typer.Argument(metavar="[ATTEMPT]", help="An attempt's id, or its start.")]
 Effort = Annotated[str | None, typer.Option("--effort", help="The model's reasoning effort.")]
@@ -58,8 +58,8 @@ def debug(
 def fork(
     run: RunName,
     attempt: Attempt = "",
-    turn: Annotated[int | None, typer.Option(help="The first turn that the model writes anew.")] = None,
-    model: Annotated[str | None, typer.Option("-m", "--model", help="Go on with this model.")] = None,
+    turn: Annotated[int | None, typer.Option(help="The first turn that the model writes again.")] = None,
+    model: Annotated[str | None, typer.Option("-m", "--model", help="Continue with this model.")] = None,
     effort: Effort = None,
     api_base: ApiBase = None,
     api_key_env: ApiKeyEnv = None,
@@ -67,7 +67,7 @@ def fork(
     name: Name = None,
     detach: Detach = False,
 ) -> None:
-    """Step through a recorded attempt with no model call, or go on from one of its turns."""
+    """Step through a recorded attempt with no model call, or continue from one of its turns."""
     _require_terminal(detach)
     session = debugger.fork(
         run,

@@ -7,7 +7,7 @@ import typer
 from bbcore.checkup import checkup
 from bbtui.cli.output import EXIT_LEFT_OVER, AsJson, print_json
 from bbtui.cli.run import Python
-from bbtui.text import clean
+from bbtui.formatting.text import clean
 
 
 def doctor(
@@ -27,6 +27,6 @@ def doctor(
             print(topic)
             for claim, holds, detail in findings:
                 print(clean(f"  ok    {claim}" if holds else f"  FAIL  {claim}: {detail}"))
-        print(f"{problems} to mend." if problems else "All is well.")
+        print(f"{problems} to fix." if problems else "No problems found.")
     if problems:
         raise typer.Exit(EXIT_LEFT_OVER)

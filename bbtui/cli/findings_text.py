@@ -8,7 +8,7 @@ from bbcore.analysis.findings import Findings
 from bbcore.analysis.tables import Table
 from bbcore.wording import one_line
 from bbtui.cli.output import print_table
-from bbtui.grid import Grid
+from bbtui.formatting.grid import Grid
 
 
 def print_findings(findings: Findings) -> None:

@@ -10,7 +10,7 @@ from bbcore.models.trial import try_model
 from bbcore.runner.spec import RunSpec
 from bbtui.cli.flags import ApiKeyEnv, validate_flags
 from bbtui.cli.output import EXIT_LEFT_OVER, AsJson, print_json, print_table
-from bbtui.text import clean
+from bbtui.formatting.text import clean
 
 app = typer.Typer(help="See which models have a key, and test one.", no_args_is_help=True, rich_markup_mode=None)
 

@@ -13,8 +13,8 @@ from bbcore.official.exporting import export_results
 from bbcore.official.importing import import_results
 from bbcore.official.verify import verify_file
 from bbcore.store.folder import find_run
-from bbtui import text
 from bbtui.cli.output import RunName, print_json, say
+from bbtui.formatting import text
 
 
 def import_file(

@@ -13,7 +13,7 @@ from rich.progress import BarColumn, MofNCompleteColumn, Progress, TextColumn
 from rich.table import Table
 from rich.text import Text
 
-from bbtui.text import clean, plain
+from bbtui.formatting.text import clean, plain
 
 EXIT_LEFT_OVER, EXIT_BAD_INPUT, EXIT_STOPPED = 1, 2, 130
 

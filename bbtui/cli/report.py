@@ -10,8 +10,8 @@ from bbcore.analysis.caveats import legend, marked
 from bbcore.collecting import lasting_objects
 from bbcore.errors import UsageError
 from bbcore.suite.vocabulary import short_subset
-from bbtui import text
 from bbtui.cli.output import AsJson, print_table, say
+from bbtui.formatting import text
 
 if TYPE_CHECKING:
     from bbcore.analysis.findings import Findings

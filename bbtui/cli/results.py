@@ -14,8 +14,8 @@ from bbcore.triage import filters
 from bbcore.triage.api import with_id
 from bbcore.triage.review import Review
 from bbcore.values import show as show_value
-from bbtui import text
 from bbtui.cli.output import AsJson, Filter, RunName, print_json, print_table, say
+from bbtui.formatting import text
 
 
 def runs(as_json: AsJson = False) -> None:

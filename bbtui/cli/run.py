@@ -9,10 +9,10 @@ from bbcore.runner import control
 from bbcore.runner.estimate import Estimate, estimate_cost
 from bbcore.runner.plan import Plan, plan_run
 from bbcore.runner.spec import RunSpec, read_spec
-from bbtui import text
 from bbtui.cli.flags import ApiBase, ApiKeyEnv, Budget, TokenBudget, validate_flags
-from bbtui.cli.following import Detach, follow
 from bbtui.cli.output import print_table, progress_bar, say
+from bbtui.cli.progress import Detach, wait_for_run
+from bbtui.formatting import text
 
 Many = list[str] | None
 TaskFolders = Annotated[list[Path] | None, typer.Option("--tasks", metavar="DIR", help="A folder of your own tasks.")]
@@ -37,7 +37,9 @@ def run(
     difficulties: Annotated[Many, typer.Option("--difficulty", help="Only easy, medium or hard tasks.")] = None,
     task_folders: TaskFolders = None,
     official: Annotated[Path | None, typer.Option(metavar="DIR", help="Run the authors' cases, or one case.")] = None,
-    skip_incomplete: Annotated[bool, typer.Option("--skip-incomplete", help="Go on with the complete cases.")] = False,
+    skip_incomplete: Annotated[
+        bool, typer.Option("--skip-incomplete", help="Continue with the complete cases.")
+    ] = False,
     limit: Annotated[int | None, typer.Option(help="At most this many instances, spread over the tasks.")] = None,
     per_task: Annotated[int | None, typer.Option(help="At most this many instances of each task.")] = None,
     repeats: Annotated[int | None, typer.Option(help="Attempts at each instance. Default: 1.")] = None,
@@ -74,7 +76,7 @@ def run(
         _print_plan(plan)
         _print_estimate(estimate_cost(spec, len(plan.instances)))
     else:
-        follow(control.start(plan), detach)
+        wait_for_run(control.start(plan), detach)
 
 
 def plan_with_progress(spec: RunSpec, *, offline: bool = False) -> Plan:

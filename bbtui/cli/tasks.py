@@ -13,9 +13,9 @@ from bbcore.runner.spec import RunSpec
 from bbcore.suite.task import load_tasks
 from bbcore.suite.template import write_task
 from bbcore.suite.vocabulary import short_subset
-from bbtui import text
 from bbtui.cli.output import EXIT_LEFT_OVER, AsJson, print_json, print_table, progress_bar, say
 from bbtui.cli.run import Many, TaskFolders
+from bbtui.formatting import text
 
 app = typer.Typer(help="The tasks of the suite.")
 

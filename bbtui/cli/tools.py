@@ -6,8 +6,8 @@ from typing import Annotated, Any
 import typer
 
 from bbcore.errors import UsageError, unknown
-from bbtui import text
 from bbtui.cli.output import AsJson, print_json, print_table, say
+from bbtui.formatting import text
 
 app = typer.Typer(help="The analysis tools of BrainAgent, by hand.")
 

@@ -9,8 +9,8 @@ from bbcore.api import open_run
 from bbcore.files import user_path
 from bbcore.triage import exporting
 from bbcore.triage.entries import read_score
-from bbtui import text
 from bbtui.cli.output import AsJson, Filter, RunName, print_json, print_table, say
+from bbtui.formatting import text
 
 app = typer.Typer(help="Label attempts, add notes, and override checks.", rich_markup_mode=None)
 AttemptId = Annotated[str, typer.Argument(metavar="ATTEMPT", help="An attempt's id, or its start.")]

@@ -18,9 +18,9 @@ from bbcore.analysis.report_tables import in_order
 from bbcore.collecting import lasting_objects
 from bbcore.store.catalogue import list_runs
 from bbcore.store.folder import RunFolder, find_run
-from bbtui import text
+from bbtui.dialogs.checklist import ChecklistDialog
+from bbtui.formatting import text
 from bbtui.screens.findings import FindingsScreen
-from bbtui.screens.ticking import TickingScreen
 
 _MOST_CHANGES = 500
 
@@ -63,7 +63,7 @@ class AnalysisScreen(FindingsScreen):
         by_path = {(locations.runs() / name).resolve(): name for name in choices}
         current = [by_path.get(Path(run), str(run)) for run in self._runs]
         choices |= {run: "" for run in current if run not in choices}
-        chosen = await self.app.push_screen_wait(TickingScreen("runs", choices, current, "analysis")) or list(choices)
+        chosen = await self.app.push_screen_wait(ChecklistDialog("runs", choices, current, "analysis")) or list(choices)
         if set(chosen) != set(current):
             self._runs, self._subset = chosen, None
             self.action_update()

@@ -1,7 +1,7 @@
 """One attempt: each check's parsed value beside its reference, the report, the transcript, its files and its notes."""
 
-from collections.abc import Sequence
-from typing import ClassVar
+from collections.abc import Callable, Sequence
+from typing import Any, ClassVar
 
 from rich.text import Text
 from textual import on, work
@@ -13,18 +13,19 @@ from bbcore.checks.verdict import CheckResult
 from bbcore.errors import UsageError
 from bbcore.store.folder import RunFolder
 from bbcore.store.formats import TryRecord
+from bbcore.store.journal import Attempt
 from bbcore.triage.entries import override_entry, read_score
 from bbcore.triage.previews import File, artifact_of
-from bbtui import text
-from bbtui.debugging import ATTEMPT_BINDINGS, DEBUG_BINDING, Debugging
-from bbtui.keeping import copy_text, save_text
-from bbtui.labelling import LABEL_BINDINGS, Labelling, next_place
-from bbtui.run_view import RunView
-from bbtui.screens.attempt_parts import ShownTry, file_size
+from bbtui.actions.debug import ATTEMPT_BINDINGS, DEBUG_BINDING, DebugActions
+from bbtui.actions.labels import LABEL_BINDINGS, LabelActions, next_place
+from bbtui.dialogs.text_input import InputDialog
+from bbtui.formatting import text
+from bbtui.screens.base import BaseScreen
 from bbtui.screens.compare import CompareScreen
-from bbtui.screens.page import Page
-from bbtui.screens.prompt import PromptScreen
+from bbtui.screens.try_view import TryView, file_size
+from bbtui.state.run_view import RunView
 from bbtui.widgets.check_views import value
+from bbtui.widgets.clipboard import copy_text, save_text
 from bbtui.widgets.key_bar import KeyBar
 from bbtui.widgets.row_table import Column, RowTable
 from bbtui.widgets.tab_line import TabLine
@@ -45,7 +46,7 @@ _FILE_COLUMNS = (Column("Role", 9), Column("File", 30, grows=1), Column("Size", 
 _MARGIN = 3  # a pane's padding and scroll bar
 
 
-class AttemptScreen(Page[int], Labelling, Debugging):
+class AttemptScreen(BaseScreen[int], LabelActions, DebugActions):
     """Steps through `tries`, each an attempt's id and a try's number. It ends with the position that it reached."""
 
     AUTO_FOCUS = ""
@@ -76,7 +77,7 @@ class AttemptScreen(Page[int], Labelling, Debugging):
         super().__init__()
         self._folder, self._tries, self._position = folder, tries, position
         self.view = view or RunView(folder)
-        self._try = ShownTry(self.view, *tries[position])
+        self._try = TryView(self.view, *tries[position])
         self._checks: RowTable[CheckResult] = RowTable(_CHECK_COLUMNS, self._cells, empty="Not checked.", id="checks")
         self._files: RowTable[File] = RowTable(_FILE_COLUMNS, _file_cells, empty="It has no files.", id="files")
         self._text = TextView()
@@ -84,7 +85,7 @@ class AttemptScreen(Page[int], Labelling, Debugging):
         self._scrolled: dict[str, int] = {}
         self._drawn_for = 0
         self._events_shown: list[int] = []
-        self._traced: tuple[ShownTry, str] | None = None
+        self._traced: tuple[TryView, str] | None = None
 
     def compose(self) -> ComposeResult:
         yield TitleBar(self._folder.name)
@@ -96,10 +97,10 @@ class AttemptScreen(Page[int], Labelling, Debugging):
     def on_mount(self) -> None:
         self._show_tab()
         self._draw()
-        self.set_interval(1, self._keep_up)
+        self.set_interval(1, self._poll)
 
     def start_again(self, tries: Sequence[tuple[str, int]], position: int) -> None:
-        self._tries, self._position, self._try = tries, position, ShownTry(self.view, *tries[position])
+        self._tries, self._position, self._try = tries, position, TryView(self.view, *tries[position])
         self._tabs.active = "checks" if self._try.checks else "transcript"
         self._say("")
         self._show_tab()
@@ -113,7 +114,7 @@ class AttemptScreen(Page[int], Labelling, Debugging):
             self._draw(keep_place=True)
 
     @work(group="keep up")
-    async def _keep_up(self) -> None:
+    async def _poll(self) -> None:
         """An attempt in flight goes on, and other people label."""
         if not self.is_current:
             return
@@ -121,9 +122,9 @@ class AttemptScreen(Page[int], Labelling, Debugging):
         try:
             await self.view.refresh()
         except UsageError as error:
-            self.complain(error)
+            self.show_error(error)
         if self._try.stamp != self._try.stamp_now():
-            self._try = ShownTry(self.view, *self._tries[self._position])
+            self._try = TryView(self.view, *self._tries[self._position])
         elif before == (self.view.notes_version, False):
             return
         self._draw(keep_place=True)
@@ -209,7 +210,7 @@ class AttemptScreen(Page[int], Labelling, Debugging):
         self._go_to(max(0, min(position, len(self._tries) - 1)))
 
     def _go_to(self, position: int) -> None:
-        self._position, self._try = position, ShownTry(self.view, *self._tries[position])
+        self._position, self._try = position, TryView(self.view, *self._tries[position])
         self._draw()
 
     def action_passage(self) -> None:
@@ -263,7 +264,7 @@ class AttemptScreen(Page[int], Labelling, Debugging):
 
         fields = {"Score": "0" if check.score == 1 else "1", "Reason": ""}
         hint = "A score is from 0 to 1. `none` takes an override back."
-        self.app.push_screen(PromptScreen(f"Override {check.id}", fields, add, hint))
+        self.app.push_screen(InputDialog(f"Override {check.id}", fields, add, hint))
 
     def action_note_check(self) -> None:
         self.action_note(self._checks.current.id if self._checks.current else None)
@@ -276,7 +277,7 @@ class AttemptScreen(Page[int], Labelling, Debugging):
             if words and not self._text.action_next_match():
                 raise UsageError(f"It is not in the {self._tab}.")
 
-        self.app.push_screen(PromptScreen("Search", {"Text": ""}, find))
+        self.app.push_screen(InputDialog("Search", {"Text": ""}, find))
 
     def _text_in_view(self) -> str:
         if self._tab == "files":
@@ -290,7 +291,7 @@ class AttemptScreen(Page[int], Labelling, Debugging):
         def save(path: str) -> None:
             self._say(save_text(path, self._text_in_view()))
 
-        self.app.push_screen(PromptScreen("Save", {"File": f"{self._try.attempt[:8]}-{self._tab}.txt"}, save))
+        self.app.push_screen(InputDialog("Save", {"File": f"{self._try.attempt[:8]}-{self._tab}.txt"}, save))
 
     def action_leave(self) -> None:
         self.dismiss(self._position)
@@ -319,3 +320,37 @@ class AttemptScreen(Page[int], Labelling, Debugging):
 
 def _file_cells(file: File) -> tuple[object, ...]:
     return file.role, file.name, file_size(file)
+
+
+class _Tries(Sequence[tuple[str, int]]):
+    """A table's rows as tries, without going through a hundred thousand of them first."""
+
+    def __init__(self, attempts: Sequence[Attempt]) -> None:
+        self._attempts = attempts
+
+    def __len__(self) -> int:
+        return len(self._attempts)
+
+    def __getitem__(self, place: Any) -> Any:
+        record = self._attempts[place].record
+        return record.attempt, record.number
+
+
+def open_attempts(table: RowTable[Attempt], view: RunView, on_return: Callable[[], None] | None = None) -> None:
+    """Step through a table's attempts. Its cursor then goes to the one that was reached."""
+    tries = _Tries(table.rows)
+
+    def back(reached: int | None) -> None:
+        wanted = tries[reached or 0][0]
+        place = next_place((reached or 0) - 1, len(table.rows), lambda n: table.rows[n].record.attempt == wanted)
+        table.move_to(table.cursor if place is None else place)
+        if on_return:
+            on_return()
+
+    # Building a screen takes as long as drawing it, so a run keeps one until it closes.
+    if isinstance(screen := view.attempt_screen, AttemptScreen):
+        screen.start_again(tries, table.cursor)
+    else:
+        screen = view.attempt_screen = AttemptScreen(view.folder, tries, table.cursor, view)
+        table.app.install_screen(screen, f"attempts {id(view)}")
+    table.app.push_screen(screen, back)

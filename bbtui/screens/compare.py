@@ -13,8 +13,8 @@ from textual.widgets import Static
 from bbcore.checks.verdict import CheckResult
 from bbcore.store.formats import TryRecord
 from bbcore.triage.facts import cause_of
-from bbtui import text
-from bbtui.screens.attempt_parts import ShownTry
+from bbtui.formatting import text
+from bbtui.screens.try_view import TryView
 from bbtui.widgets.check_views import value
 from bbtui.widgets.key_bar import KeyBar
 from bbtui.widgets.row_table import Column, RowTable
@@ -39,7 +39,7 @@ class CompareScreen(Screen[None]):
         Binding("escape", "dismiss", "Back"),
     ]
 
-    def __init__(self, ours: ShownTry, others: Sequence[TryRecord]) -> None:
+    def __init__(self, ours: TryView, others: Sequence[TryRecord]) -> None:
         super().__init__()
         # The best first, since that shows how it is done.
         self._others = sorted(others, key=lambda record: (record.score is None, -(record.score or 0)))
@@ -70,7 +70,7 @@ class CompareScreen(Screen[None]):
     def action_step(self, step: int) -> None:
         self._position = (self._position + step) % len(self._others)
         other, view = self._others[self._position], self._sides[0].view
-        self._sides[1] = ShownTry(view, other.attempt, other.number)
+        self._sides[1] = TryView(view, other.attempt, other.number)
         place = Text(f"beside {self._position + 1} of {len(self._others)}", "dim")
         self.query_one(TitleBar).show(view.folder.name, other.instance, status=place)
         self._checks.show(self._sides[0].checks or self._sides[1].checks)
@@ -84,7 +84,7 @@ class CompareScreen(Screen[None]):
         width = self.app.size.width // 2 - 4
         for side, pane in zip(self._sides, self.query(".side"), strict=True):
             if record := side.record:
-                who = text.contestant(record.arm, side.view.folder.manifest.arms)
+                who = text.arm_name(record.arm, side.view.folder.manifest.arms)
                 parts = text.plain(who, "bold"), "\n", text.outcome(record), text.plain(f"  {cause_of(record)}")
                 pane.query_one(Static).update(Text.assemble(*parts))
             blocks = list(side.transcript_blocks(width).values()) if self._transcripts else side.report_blocks()

@@ -16,13 +16,13 @@ from bbcore.debugger import Session
 from bbcore.debugger.protocol import Action, Stop
 from bbcore.errors import UsageError
 from bbcore.store.folder import RunFolder
-from bbtui import text
-from bbtui.debugging import ATTEMPT_BINDINGS, Debugging
+from bbtui.actions.debug import ATTEMPT_BINDINGS, DebugActions
+from bbtui.dialogs.confirm import ConfirmDialog
+from bbtui.formatting import text
 from bbtui.screens.attempt import AttemptScreen
-from bbtui.screens.confirm import ConfirmScreen
-from bbtui.screens.debug_parts import Moment, editable
-from bbtui.screens.page import Page
-from bbtui.widgets.entry import Entry
+from bbtui.screens.base import BaseScreen
+from bbtui.screens.debug_view import DebugView, editable
+from bbtui.widgets.debug_input import DebugInput
 from bbtui.widgets.key_bar import KeyBar
 from bbtui.widgets.text_view import TextView
 from bbtui.widgets.title_bar import TitleBar
@@ -54,7 +54,7 @@ class _Transcript(TextView):
             self.scroll_end(animate=False)
 
 
-class DebugScreen(Page[None], Debugging):
+class DebugScreen(BaseScreen[None], DebugActions):
     CSS_PATH = "debug.tcss"
     HORIZONTAL_BREAKPOINTS = [(0, "-narrow"), (140, "-wide")]  # noqa: RUF012
     HELP = "The attempt stops before each step. It runs in a process of its own, and waits if you quit."
@@ -65,7 +65,7 @@ class DebugScreen(Page[None], Debugging):
         Binding("s", "order('skip')", "Skip", tooltip="The model is told. A skipped report goes back to it."),
         Binding("p", "type('python')", "Python", priority=True, tooltip="In the sandbox, unseen by the model."),
         Binding("h", "type('hint')", "Hint", priority=True, tooltip="Add to the model's next prompt."),
-        Binding("c", "order('go')", "Continue", tooltip="Go on without stopping."),
+        Binding("c", "order('go')", "Continue", tooltip="Continue without stopping."),
         Binding("space", "pause", "Pause", tooltip="Stop before the next step."),
         Binding("o", "open", "Details", tooltip="The checks in full, the files and the notes."),
         *ATTEMPT_BINDINGS,
@@ -75,13 +75,13 @@ class DebugScreen(Page[None], Debugging):
     def __init__(self, session: Session) -> None:
         super().__init__()
         self._session = session
-        self._moment: Moment | None = None
+        self._moment: DebugView | None = None
         self._stamp: object = None
         self._mode: Mode | None = None
         self._edited: Stop | None = None
         self._opened_with = ""
         self._histories: dict[Mode, list[str]] = defaultdict(list)
-        self._transcript, self._step, self._entry = _Transcript(id="so-far"), TextView(id="step"), Entry()
+        self._transcript, self._step, self._entry = _Transcript(id="so-far"), TextView(id="step"), DebugInput()
 
     def compose(self) -> ComposeResult:
         yield TitleBar(self._session.name)
@@ -96,19 +96,19 @@ class DebugScreen(Page[None], Debugging):
 
     def on_mount(self) -> None:
         for notice in self._session.notices:
-            self.tell(notice)
-        self._keep_up()
+            self.show_message(notice)
+        self._poll()
 
     @work
-    async def _keep_up(self) -> None:
+    async def _poll(self) -> None:
         while True:
             width = self._transcript.room
             if self.is_current and (stamp := (self._session.stamp(), width)) != self._stamp:
                 self._stamp = stamp
-                self._draw(await asyncio.to_thread(Moment, self._session, width))
+                self._draw(await asyncio.to_thread(DebugView, self._session, width))
             await asyncio.sleep(_POLL_SECONDS)
 
-    def _draw(self, moment: Moment) -> None:
+    def _draw(self, moment: DebugView) -> None:
         before, self._moment = self._moment, moment
         self.query_one(TitleBar).show(self._session.name, self._session.job.instance.id, status=moment.status)
         self.query_one("#facts", Static).update(moment.summary)
@@ -166,8 +166,8 @@ class DebugScreen(Page[None], Debugging):
         self._entry.border_title = _ENTRY_TITLES[mode]
         self._set_mode(mode)
 
-    @on(Entry.Submitted)
-    def _take(self, event: Entry.Submitted) -> None:
+    @on(DebugInput.Submitted)
+    def _take(self, event: DebugInput.Submitted) -> None:
         mode, typed = self._mode, event.text
         if mode is None or self._moment is None:
             return
@@ -223,6 +223,6 @@ class DebugScreen(Page[None], Debugging):
             self._set_mode(None)
         elif self._session.folder.is_live():
             question = "End this attempt? It stays on record. With no, it waits in the list of runs."
-            self.app.push_screen(ConfirmScreen(question), leave)
+            self.app.push_screen(ConfirmDialog(question), leave)
         else:
             self.dismiss()

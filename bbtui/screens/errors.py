@@ -8,9 +8,9 @@ from textual.widgets import Static
 from bbcore.endings import ENDINGS
 from bbcore.store.journal import Attempt
 from bbcore.triage.groups import Group, group_attempts
-from bbtui import text
-from bbtui.run_view import RunView
-from bbtui.screens.attempt_opening import open_attempts
+from bbtui.formatting import text
+from bbtui.screens.attempt import open_attempts
+from bbtui.state.run_view import RunView
 from bbtui.widgets.row_table import Column, RowTable
 from bbtui.widgets.text_view import clipped
 
@@ -43,7 +43,7 @@ class ErrorsPane(Vertical):
         yield self._errors
         yield Static(id="error", classes="line")
 
-    def keep_up(self) -> None:
+    def update_view(self) -> None:
         if self._version != self._view.journal_version:
             self._version = self._view.journal_version
             errors = [attempt for attempt in self._view.attempts if attempt.record.outcome == "error"]

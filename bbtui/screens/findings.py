@@ -20,10 +20,10 @@ from bbcore.analysis.formats.documents import provenance
 from bbcore.analysis.tables import Cell, Line, Selection, Table
 from bbcore.errors import UsageError
 from bbcore.files import shorten
-from bbtui import text
-from bbtui.screens.notes import NotesScreen
-from bbtui.screens.page import Page
-from bbtui.screens.picker import Choice, PickerScreen
+from bbtui.dialogs.notes import NotesDialog
+from bbtui.dialogs.picker import Choice, PickerDialog
+from bbtui.formatting import text
+from bbtui.screens.base import BaseScreen
 from bbtui.screens.run import RunScreen
 from bbtui.widgets.cell_table import CellTable
 from bbtui.widgets.interval_plot import FRAME_ROWS, IntervalPlot, Series
@@ -35,7 +35,7 @@ _PATIENCE_SECONDS = 0.2
 _TALL, _WIDE = 36, 140
 
 
-class FindingsScreen(Page[None]):
+class FindingsScreen(BaseScreen[None]):
     HELP = """
     Move to any cell and press enter for the attempts behind it. 95% intervals over tasks are in brackets, and a star
     marks a difference whose interval leaves out 0.
@@ -168,7 +168,7 @@ class FindingsScreen(Page[None]):
         choices = [
             Choice(str(key), name, text.count(len(found[runs[name]]), "attempt")) for key, name in enumerate(runs, 1)
         ]
-        picker = PickerScreen("The attempts are of two runs. Open those of:", choices)
+        picker = PickerDialog("The attempts are of two runs. Open those of:", choices)
         if folder := runs.get(await self.app.push_screen_wait(picker) if len(runs) > 1 else choices[0].name):
             self.app.push_screen(RunScreen(folder, only=found[folder]))
 
@@ -191,7 +191,7 @@ class FindingsScreen(Page[None]):
         if findings := self._findings:
             note = [f"{table.title}. {table.note}"] if (table := self._cells.table) else []
             warnings = (f"! {warning}" for warning in findings.warnings)
-            self.app.push_screen(NotesScreen([*warnings, *note, *provenance(findings)]))
+            self.app.push_screen(NotesDialog([*warnings, *note, *provenance(findings)]))
 
     @work(group="export")
     async def action_export(self) -> None:
@@ -201,7 +201,7 @@ class FindingsScreen(Page[None]):
             try:
                 files = await asyncio.wrap_future(self._thread.submit(self._findings.save, folder))
             except UsageError as error:
-                self.complain(error)
+                self.show_error(error)
             else:
                 self.notify(text.clean(f"Wrote {len(files)} files to {folder}"), markup=False, timeout=15)
 

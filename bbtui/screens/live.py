@@ -11,10 +11,10 @@ from textual.containers import Container, Vertical
 from bbcore.api import Run
 from bbcore.errors import UsageError
 from bbcore.store.formats import State
-from bbtui.run_view import RunView
+from bbtui.dialogs.text_input import InputDialog
 from bbtui.screens import run_tables
 from bbtui.screens.attempt import AttemptScreen
-from bbtui.screens.prompt import PromptScreen
+from bbtui.state.run_view import RunView
 from bbtui.widgets.live_log import LiveLog
 from bbtui.widgets.row_table import RowTable
 
@@ -51,7 +51,7 @@ class LivePane(Vertical):
         rows = min(len(self._view.folder.manifest.arms) + 1, max(4, self.size.height // 4))
         self.scores.styles.height = "1fr" if is_wide else rows
 
-    async def keep_up(self, state: State) -> None:
+    async def update_view(self, state: State) -> None:
         activities = self._view.journal.in_flight(state)
         if bool(activities) != bool(self._in_flight.rows):
             self.refresh_bindings()
@@ -79,7 +79,7 @@ class LivePane(Vertical):
 
     def action_search(self) -> None:
         feed = self._log.feed
-        search = PromptScreen("Search the log", {"Text": feed.words}, lambda words: self._narrow(feed.attempt, words))
+        search = InputDialog("Search the log", {"Text": feed.words}, lambda words: self._narrow(feed.attempt, words))
         self.app.push_screen(search)
 
     def action_only(self) -> None:
@@ -108,4 +108,4 @@ class LivePane(Vertical):
                 raise UsageError("Give plain numbers, such as 16 or 12.5.") from None
             adjust(self._view.folder, **dict(zip(names, numbers, strict=True)))
 
-        self.app.push_screen(PromptScreen("For the rest of the run", fields, change, "An empty budget is no limit."))
+        self.app.push_screen(InputDialog("For the rest of the run", fields, change, "An empty budget is no limit."))

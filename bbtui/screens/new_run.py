@@ -22,13 +22,13 @@ from bbcore.runner.plan import ParserNeeded, arms_of, configuration, plan_run
 from bbcore.runner.selection import estimate_instances
 from bbcore.runner.spec import RunSpec
 from bbcore.store.folder import RunFolder
-from bbtui import text
-from bbtui.keeping import save_text
-from bbtui.screens.confirm import ConfirmScreen
-from bbtui.screens.page import Page
-from bbtui.screens.prompt import PromptScreen
+from bbtui.dialogs.confirm import ConfirmDialog
+from bbtui.dialogs.text_input import InputDialog
+from bbtui.formatting import text
+from bbtui.screens.base import BaseScreen
 from bbtui.screens.run import RunScreen
 from bbtui.screens.run_form import RunForm
+from bbtui.widgets.clipboard import save_text
 from bbtui.widgets.key_bar import KeyBar
 from bbtui.widgets.title_bar import TitleBar
 from bbtui.widgets.toggles import Toggles
@@ -37,7 +37,7 @@ _SETTLE_SECONDS = 0.2
 _SELECTING = {"subsets", "tasks", "datasets", "difficulties", "limit", "official", "models", "parser", "judge"}
 
 
-class _Abandoned(Exception):
+class _Cancelled(Exception):
     """The form closed while its instances were being built."""
 
 
@@ -55,7 +55,7 @@ def _saved(parser: str) -> str:
     return f"{parser} is now the parser in bbtui.yaml."
 
 
-class NewRunScreen(Page[None]):
+class NewRunScreen(BaseScreen[None]):
     HELP = """
         An empty field keeps its default. A key goes in .env, and a model of your own in bbtui.yaml.
         The cost is a guess from assumed token counts. A budget is what bounds it.
@@ -153,7 +153,7 @@ class NewRunScreen(Page[None]):
             self._say("#problem", f"Saved. Start it with: bbtui run {path}")
 
         name = "".join(self._form.names_in("name")) or "spec"
-        self.app.push_screen(PromptScreen("Save as a spec", {"File": f"{name}.yaml"}, save))
+        self.app.push_screen(InputDialog("Save as a spec", {"File": f"{name}.yaml"}, save))
 
     def action_start(self) -> None:
         try:
@@ -175,7 +175,7 @@ class NewRunScreen(Page[None]):
             if not get_current_worker().is_cancelled:
                 notices = plan.notices + ([_saved(plan.manifest.parser)] if saves_parser else [])
                 self.app.call_from_thread(self._started, control.start(plan), notices)
-        except _Abandoned:
+        except _Cancelled:
             pass
         except ParserNeeded:
             self._starting = False
@@ -198,18 +198,18 @@ class NewRunScreen(Page[None]):
         hint = "One model reads and judges the reports of all. One that is not among them is fairest."
         hint += " Your choice is saved in bbtui.yaml." * saves
         self._say("#problem", "")
-        self.app.push_screen(PromptScreen("Which model is the parser?", {"Parser": ""}, chosen, hint))
+        self.app.push_screen(InputDialog("Which model is the parser?", {"Parser": ""}, chosen, hint))
 
     def _on_progress(self, done: int, total: int) -> None:
         if get_current_worker().is_cancelled:
-            raise _Abandoned
+            raise _Cancelled
         if done % 5 == 0:
             self.app.call_from_thread(self._say, "#problem", f"Preparing instances: {done} of about {total}…")
 
     def _offer_the_rest(self, spec: RunSpec, error: IncompleteCases) -> None:
-        question = f"Go on with the {text.count(error.complete, 'complete case')}?"
+        question = f"Continue with the {text.count(error.complete, 'complete case')}?"
         rest = spec.model_copy(update={"skip_incomplete": True})
-        dialog = ConfirmScreen(question, "\n".join(error.problems))
+        dialog = ConfirmDialog(question, "\n".join(error.problems))
         self.app.push_screen(dialog, lambda agreed: self._begin(rest) if agreed else None)
 
     def _started(self, folder: RunFolder, notices: list[str]) -> None:

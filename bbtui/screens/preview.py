@@ -1,7 +1,7 @@
 """A file of an attempt: an image, a table, a text, a hypnogram, or a signal with its spectrum."""
 
 import base64
-from typing import TYPE_CHECKING, Any, ClassVar, cast
+from typing import Any, ClassVar, Protocol, cast
 
 from rich.cells import cell_len, set_cell_size
 from rich.text import Text
@@ -13,22 +13,25 @@ from textual_plotext import PlotextPlot
 
 from bbcore.errors import UsageError
 from bbcore.triage.previews import File, Previewer
-from bbtui import text
-from bbtui.screens.attempt_parts import file_size
-from bbtui.screens.page import Page
+from bbtui.formatting import text
+from bbtui.screens.base import BaseScreen
+from bbtui.screens.try_view import file_size
 from bbtui.widgets import picture
 from bbtui.widgets.check_views import hypnogram
 from bbtui.widgets.key_bar import KeyBar
 from bbtui.widgets.text_view import TextView
 from bbtui.widgets.title_bar import TitleBar
 
-if TYPE_CHECKING:
-    from bbtui.app import ConsoleApp
-
 _SIGNAL_ACTIONS = ("channel", "shift", "zoom")
 
 
-class PreviewScreen(Page[None]):
+class _PreviewerOwner(Protocol):
+    """The app, which keeps one previewer for all previews and closes it."""
+
+    previewer: Previewer | None
+
+
+class PreviewScreen(BaseScreen[None]):
     HELP = "Files are decoded in a sandbox, never by the console. A spectrum is Welch's, of the whole channel."
     BINDINGS: ClassVar[list[BindingType]] = [
         Binding("down,j", "channel(1)", "Channel"),
@@ -73,7 +76,7 @@ class PreviewScreen(Page[None]):
     @work
     async def _fetch(self) -> None:
         """One at a time. Keys pressed meanwhile change the request, and the last one is then fetched."""
-        app = cast("ConsoleApp", self.app)
+        app = cast(_PreviewerOwner, self.app)
         previewer = app.previewer = app.previewer or Previewer()
         asked = None
         while not self._busy and asked != self._request:

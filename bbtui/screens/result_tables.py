@@ -8,9 +8,9 @@ from bbcore.suite.vocabulary import short_subset
 from bbcore.triage.facts import cause_of, is_failure
 from bbcore.triage.groups import FAILING_BELOW, Group
 from bbcore.triage.review import Review
-from bbtui import text
-from bbtui.run_view import RunView
-from bbtui.screens.picker import Choice
+from bbtui.dialogs.picker import Choice
+from bbtui.formatting import text
+from bbtui.state.run_view import RunView
 from bbtui.widgets.row_table import Column, RowTable
 
 NOTHING = "nothing"
@@ -35,7 +35,7 @@ GROUPINGS = [
 
 def results_table(view: RunView) -> RowTable[Attempt]:
     arms = view.folder.manifest.arms
-    longest = max(len(text.contestant(arm, arms)) for arm in arms)
+    longest = max(len(text.arm_name(arm, arms)) for arm in arms)
     columns = (
         Column("Score", 7, key="score"),
         Column("Reviewed", 9, needs=120, key="reviewed"),
@@ -59,7 +59,7 @@ def results_table(view: RunView) -> RowTable[Attempt]:
             record.task,
             record.instance.removeprefix(f"{record.task}-"),
             short_subset(record.subset),
-            text.contestant(record.arm, arms),
+            text.arm_name(record.arm, arms),
             text.data(record),
             cause_of(record),
             f"{signs} {review.label(record.attempt)}",

@@ -21,14 +21,14 @@ from bbcore.store.journal import Attempt
 from bbcore.triage import exporting, filters
 from bbcore.triage.facts import is_failure
 from bbcore.triage.groups import Group, group_attempts
-from bbtui import text
-from bbtui.debugging import DEBUG_BINDING, Debugging
-from bbtui.labelling import LABEL_BINDINGS, Labelling, failures_among, next_place
-from bbtui.run_view import RunView
+from bbtui.actions.debug import DEBUG_BINDING, DebugActions
+from bbtui.actions.labels import LABEL_BINDINGS, LabelActions, failures_among, next_place
+from bbtui.dialogs.picker import PickerDialog
+from bbtui.dialogs.text_input import InputDialog
+from bbtui.formatting import text
 from bbtui.screens import result_tables
-from bbtui.screens.attempt_opening import open_attempts
-from bbtui.screens.picker import PickerScreen
-from bbtui.screens.prompt import PromptScreen
+from bbtui.screens.attempt import open_attempts
+from bbtui.state.run_view import RunView
 from bbtui.widgets.filter_line import FilterLine
 from bbtui.widgets.row_table import RowTable
 from bbtui.widgets.text_view import clipped
@@ -50,7 +50,7 @@ class _Rows(NamedTuple):
     failures: set[str]
 
 
-class ResultsPane(Vertical, Labelling, Debugging):
+class ResultsPane(Vertical, LabelActions, DebugActions):
     HELP = """
         A filter is terms that must all hold, such as:
           model:x subset:sleep unit:numeric score<50 cause:unit_scale unlabelled
@@ -102,7 +102,7 @@ unit (has such a check) and lost (lost points in one).
     def table(self) -> RowTable[Any]:
         return self._groups if self._layout.group else self._table
 
-    async def keep_up(self) -> None:
+    async def update_view(self) -> None:
         versions, layout = (self.view.journal_version, self.view.notes_version), self._layout
         if versions != self._versions and time.monotonic() >= self._due:
             started = time.process_time()
@@ -217,10 +217,10 @@ unit (has such a check) and lost (lost points in one).
         self._filter.begin()
 
     def action_sort(self) -> None:
-        self.app.push_screen(PickerScreen("Sort by", result_tables.SORTS), self._sort_by)
+        self.app.push_screen(PickerDialog("Sort by", result_tables.SORTS), self._sort_by)
 
     def action_group(self) -> None:
-        self.app.push_screen(PickerScreen("Group by", result_tables.GROUPINGS), self._group_by)
+        self.app.push_screen(PickerDialog("Group by", result_tables.GROUPINGS), self._group_by)
 
     def toggle_failures(self) -> None:
         words = self._layout.where.split(" ")
@@ -241,7 +241,7 @@ unit (has such a check) and lost (lost points in one).
 
         suggested = f"{self.view.folder.name}-labels.csv"
         hint = "Every label, note and override of the run. End the name in .csv or .json."
-        self.app.push_screen(PromptScreen("Export", {"File": suggested}, write, hint))
+        self.app.push_screen(InputDialog("Export", {"File": suggested}, write, hint))
 
     def attempt_in_view(self) -> tuple[RunFolder, str] | None:
         row = self.table.current

@@ -17,14 +17,15 @@ from bbcore.api import Run
 from bbcore.errors import UsageError
 from bbcore.store.folder import RunFolder
 from bbcore.store.formats import State
-from bbtui import text
-from bbtui.run_view import RunView
-from bbtui.screens.confirm import ConfirmScreen
+from bbtui.actions.navigation import OpenAnalysis
+from bbtui.dialogs.confirm import ConfirmDialog
+from bbtui.formatting import text
+from bbtui.screens.base import BaseScreen
 from bbtui.screens.errors import ErrorsPane
 from bbtui.screens.live import LivePane
-from bbtui.screens.page import Page
 from bbtui.screens.results import ResultsPane
 from bbtui.screens.run_tables import Scores, scores_table
+from bbtui.state.run_view import RunView
 from bbtui.widgets.key_bar import KeyBar
 from bbtui.widgets.run_header import RunHeader
 from bbtui.widgets.tabs import Tabs, tab_bindings
@@ -36,7 +37,7 @@ _SCORES_SHARE = 0.05
 """The share of the time that working out a large run's scores may take."""
 
 
-class RunScreen(Page[None]):
+class RunScreen(BaseScreen[None]):
     """With `query`, a filter, or `only`, a set of attempts' ids, it opens on those results."""
 
     BINDINGS: ClassVar[list[BindingType]] = [
@@ -75,21 +76,21 @@ class RunScreen(Page[None]):
         yield KeyBar()
 
     def on_mount(self) -> None:
-        self.call_after_refresh(self._keep_up)
+        self.call_after_refresh(self._poll)
 
     @on(TabbedContent.TabActivated)
     def on_screen_resume(self) -> None:
         self._wake.set()
 
     @work
-    async def _keep_up(self) -> None:
+    async def _poll(self) -> None:
         while True:
             self._wake.clear()
             if self.is_current:
                 try:
                     await self._view.refresh()
                 except (UsageError, OSError) as error:
-                    self.complain(error)
+                    self.show_error(error)
                 if self._view.state:
                     await self._draw(self._view.state)
             with contextlib.suppress(TimeoutError):
@@ -109,12 +110,12 @@ class RunScreen(Page[None]):
         message = state.message or ("Finished. Press 2 for the results, or 3 for the scores." if just_finished else "")
         self.query_one(RunHeader).show(state, message)
         if tab == "results":
-            await self._results.keep_up()
+            await self._results.update_view()
         elif tab == "errors":
-            self._errors.keep_up()
+            self._errors.update_view()
         else:
             if tab == "live":
-                await self._live.keep_up(state)
+                await self._live.update_view(state)
             self._update_scores()
 
     def _update_scores(self) -> None:
@@ -127,13 +128,13 @@ class RunScreen(Page[None]):
     @work(group="scores")
     async def _show_scores(self) -> None:
         started = time.process_time()
-        scores = await asyncio.to_thread(self._work_out_scores)
+        scores = await asyncio.to_thread(self._compute_scores)
         self._scores.show(scores)
         self._live.scores.show([list(rows) for _, rows in groupby(scores, lambda one: one.arm)])
         wait = max(_SCORES_SECONDS, (time.process_time() - started) / _SCORES_SHARE)
         self._scores_due = time.monotonic() + (wait if self._view.is_live else 0)
 
-    def _work_out_scores(self) -> list[Scores]:
+    def _compute_scores(self) -> list[Scores]:
         from bbcore.analysis.scores import score_rows
 
         manifest, attempts, review = self._folder.manifest, self._view.attempts, self._view.review
@@ -164,9 +165,7 @@ class RunScreen(Page[None]):
         self._results.toggle_failures()
 
     def action_analyse(self) -> None:
-        from bbtui.screens.analysis import AnalysisScreen
-
-        self.app.push_screen(AnalysisScreen(self._folder.path))
+        self.app.post_message(OpenAnalysis(self._folder.path))
 
     def action_pause(self) -> None:
         self._command(self._run.pause)
@@ -187,19 +186,19 @@ class RunScreen(Page[None]):
             self._run.stop(now=now)
 
         gently = "Stop once the attempts in flight have ended? The run can be resumed."
-        self._confirm("Cut off the attempts in flight? A resume makes them anew." if now else gently, stop)
+        self._confirm("Cut off the attempts in flight? A resume runs them again." if now else gently, stop)
 
     def _confirm(self, question: str, command: Callable[[], None]) -> None:
         def answered(agreed: bool | None) -> None:
             if agreed:
                 self._command(command)
 
-        self.app.push_screen(ConfirmScreen(question), answered)
+        self.app.push_screen(ConfirmDialog(question), answered)
 
     @work(group="commands")
     async def _command(self, command: Callable[[], None]) -> None:
         try:
             await asyncio.to_thread(command)
         except (UsageError, OSError) as error:
-            self.complain(error)
+            self.show_error(error)
         self._wake.set()

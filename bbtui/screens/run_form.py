@@ -19,8 +19,8 @@ from bbcore.recordings.holdings import recordings_at_hand
 from bbcore.runner.spec import RunSpec
 from bbcore.suite.task import load_tasks
 from bbcore.suite.vocabulary import DIFFICULTY_WEIGHTS, SUBSETS, short_subset
-from bbtui import text
-from bbtui.screens.ticking import TickingScreen
+from bbtui.dialogs.checklist import ChecklistDialog
+from bbtui.formatting import text
 from bbtui.widgets.model_table import ModelTable
 from bbtui.widgets.toggles import Toggles
 
@@ -123,7 +123,7 @@ class RunForm(Vertical):
             field.value = ", ".join(chosen or ())
 
         def offer(choices: dict[str, str]) -> None:
-            self.app.push_screen(TickingScreen(name, choices, self.names_in(name)), fill)
+            self.app.push_screen(ChecklistDialog(name, choices, self.names_in(name)), fill)
 
         try:
             choices = _LISTS[name]()

@@ -11,7 +11,7 @@ from bbcore.models.client import total
 from bbcore.store.arms import Arm
 from bbcore.store.formats import Activity, Manifest
 from bbcore.suite.vocabulary import short_subset
-from bbtui import text
+from bbtui.formatting import text
 from bbtui.widgets.row_table import Column, RowTable
 
 if TYPE_CHECKING:
@@ -43,7 +43,7 @@ def in_flight_table(manifest: Manifest) -> RowTable[Activity]:
         now = time.time()
         doing = activity.doing + (f" in {max(0, activity.until - now):.0f} s" if activity.until else "")
         instance = ("(sim) " if activity.simulated else "") + activity.instance
-        who = text.contestant(Arm(activity.model, activity.paradigm, activity.effort), manifest.arms)
+        who = text.arm_name(Arm(activity.model, activity.paradigm, activity.effort), manifest.arms)
         minutes, seconds = divmod(round(max(0, now - activity.started)), 60)
         return instance, who, doing, text.amount(total(activity.usage).tokens), f"{minutes}:{seconds:02}"
 
@@ -51,7 +51,7 @@ def in_flight_table(manifest: Manifest) -> RowTable[Activity]:
 
 
 def running_scores_table(manifest: Manifest) -> RowTable[Sequence[Scores]]:
-    """A row for each contestant."""
+    """A row for each model, paradigm and effort."""
     subsets = [*manifest.instances_by_subset, "overall"]
     columns = [
         Column("Scores so far", 20, grows=1),
@@ -65,7 +65,7 @@ def running_scores_table(manifest: Manifest) -> RowTable[Sequence[Scores]]:
     def cells(rows: Sequence[Scores]) -> tuple[object, ...]:
         by_subset = {one.row.subset: one.row.score for one in rows}
         scores = (text.score(by_subset.get(subset)) for subset in subsets)
-        return text.contestant(rows[0].arm, manifest.arms), *scores, text.share(rows[-1].row.coverage)
+        return text.arm_name(rows[0].arm, manifest.arms), *scores, text.share(rows[-1].row.coverage)
 
     return RowTable(columns, cells, empty="None yet.", id="running-scores")
 
@@ -85,7 +85,7 @@ def scores_table(manifest: Manifest) -> RowTable[Scores]:
     )
 
     def cells(scores: Scores) -> tuple[Text, ...]:
-        row, who = scores.row, text.contestant(scores.arm, manifest.arms)
+        row, who = scores.row, text.arm_name(scores.arm, manifest.arms)
         who = marked(who, vars(row)) if row.subset == "overall" else who
         means = text.score(row.score), text.score(scores.reviewed), text.interval(row.ci)
         shares = text.share(row.coverage), text.score(row.paper_score), text.share(row.simulated)

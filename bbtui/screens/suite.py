@@ -18,9 +18,9 @@ from bbcore.recordings.fetch import FetchError, fetch, plan_downloads
 from bbcore.recordings.holdings import recordings_at_hand
 from bbcore.suite.task import Task, load_tasks
 from bbcore.suite.vocabulary import short_subset
-from bbtui import text
-from bbtui.screens.page import Page
-from bbtui.screens.prompt import PromptScreen
+from bbtui.dialogs.text_input import InputDialog
+from bbtui.formatting import text
+from bbtui.screens.base import BaseScreen
 from bbtui.widgets.key_bar import KeyBar
 from bbtui.widgets.row_table import Column, RowTable
 from bbtui.widgets.tabs import Tabs
@@ -60,12 +60,12 @@ def _dataset_cells(dataset: _Dataset) -> tuple[object, ...]:
     return dataset.name, here, card.tier, size(card.bytes) if card.bytes else "", card.title
 
 
-class _Left(Exception):
-    """The screen was closed. The next fetch goes on from what has arrived."""
+class _Cancelled(Exception):
+    """The screen was closed. The next fetch resumes from what has arrived."""
 
 
-class SuiteScreen(Page[None]):
-    HELP = "The tasks of the suite, and the datasets that they run on. A broken fetch goes on the next time."
+class SuiteScreen(BaseScreen[None]):
+    HELP = "The tasks of the suite, and the datasets that they run on. A broken fetch resumes the next time."
     BINDINGS: ClassVar[list[BindingType]] = [
         *(Binding(str(number), f"tab({number})", f"Tab {number}", show=False) for number in (1, 2)),
         Binding("slash", "find", "Find tasks", key_display="/"),
@@ -145,7 +145,7 @@ class SuiteScreen(Page[None]):
     def action_find(self) -> None:
         self.action_tab(1)
         hint = "Such as: sleep hard, or spindle. With none, all tasks are shown."
-        self.app.push_screen(PromptScreen("Find tasks", {"Words": ""}, self._find, hint))
+        self.app.push_screen(InputDialog("Find tasks", {"Words": ""}, self._find, hint))
 
     def _find(self, words: str) -> None:
         def has_them(task: Task) -> bool:
@@ -171,7 +171,7 @@ class SuiteScreen(Page[None]):
         def on_bytes(count: int) -> None:
             nonlocal received, shown_at
             if worker.is_cancelled:
-                raise _Left
+                raise _Cancelled
             received += count
             if time.monotonic() - shown_at > _PROGRESS_SECONDS:
                 shown_at = time.monotonic()
@@ -184,7 +184,7 @@ class SuiteScreen(Page[None]):
                 fetch(download, on_bytes)
                 fetched += 1
             outcome = f"{name} is here, and matches its checksums."
-        except _Left:
+        except _Cancelled:
             return
         except (UsageError, FetchError) as error:
             outcome = str(error)

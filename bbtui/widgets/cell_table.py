@@ -10,7 +10,7 @@ from textual.message import Message
 
 from bbcore.analysis.tables import Cell, Line, Table
 from bbcore.wording import one_line
-from bbtui.grid import Grid
+from bbtui.formatting.grid import Grid
 from bbtui.widgets.row_table import Column, RowTable
 
 _GAP = 3  # a space, and the brackets that mark the cursor's cell
@@ -51,7 +51,7 @@ class CellTable(RowTable[Line | str]):
         self.action_sideways(0)
 
     def move_to(self, index: int, *, scroll: bool = True) -> None:
-        """A section's name is passed over."""
+        """A section's name is skipped."""
         index = max(0, min(index, len(self.rows) - 1))
         if self.rows and isinstance(self.rows[index], str):
             step = -1 if 0 < index < self.cursor else 1

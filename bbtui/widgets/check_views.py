@@ -11,7 +11,7 @@ from bbcore.checks.verdict import JUDGE_SAYS, CheckResult
 from bbcore.checks.views import Alignment, Band, Judgement, Members, Pair, Timeline
 from bbcore.files import shorten
 from bbcore.values import as_label, as_number, show
-from bbtui import text
+from bbtui.formatting import text
 from bbtui.widgets.text_view import wrapped
 from bbtui.widgets.transcript import capped
 

@@ -9,7 +9,7 @@ from rich.text import Text
 
 from bbcore.store.feed import Feed
 from bbcore.transcript.events import Cell, CellFailed, Event, FeedLine, Finished, Output, Plan, Reported, Waited
-from bbtui.text import clean, plain
+from bbtui.formatting.text import clean, plain
 from bbtui.widgets.text_view import TextView, wrapped
 from bbtui.widgets.tree import is_step, step_lines
 

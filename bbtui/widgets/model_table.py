@@ -8,7 +8,7 @@ from textual.binding import Binding, BindingType
 
 from bbcore.models.baseline_names import BASELINES
 from bbcore.models.choices import ModelChoice
-from bbtui import text
+from bbtui.formatting import text
 from bbtui.widgets.row_table import Column, RowTable
 from bbtui.widgets.toggles import Toggles
 

@@ -18,7 +18,7 @@ from textual.scroll_view import ScrollView
 from textual.strip import Strip
 
 from bbcore.files import shorten
-from bbtui.text import plain
+from bbtui.formatting.text import plain
 
 Row = TypeVar("Row")
 _LONGEST_CELL = 300

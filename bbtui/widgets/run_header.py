@@ -8,8 +8,8 @@ from textual.widgets import Static
 from bbcore.models.client import Role, Usage, total
 from bbcore.store.formats import State
 from bbcore.store.pace import Pace, pace_of
-from bbtui import text
-from bbtui.run_view import RunView
+from bbtui.formatting import text
+from bbtui.state.run_view import RunView
 from bbtui.widgets.text_view import wrapped
 
 _ROLES: tuple[Role, ...] = ("target", "parser", "judge")

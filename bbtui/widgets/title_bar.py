@@ -3,7 +3,7 @@
 from rich.text import Text
 from textual.widgets import Static
 
-from bbtui.text import plain
+from bbtui.formatting.text import plain
 
 
 class TitleBar(Static):

@@ -10,13 +10,13 @@ from textual.binding import Binding, BindingType
 from textual.message import Message
 from textual.widget import Widget
 
-from bbtui.text import plain, tick
+from bbtui.formatting.text import plain, tick
 
 
 class Toggles(Widget, can_focus=True):
     ALLOW_SELECT = False
     BINDINGS: ClassVar[list[BindingType]] = [
-        Binding("space,enter", "flip", "Tick"),
+        Binding("space,enter", "toggle_choice", "Tick"),
         Binding("right,l", "move(1)", "Next choice"),
         Binding("left,h", "move(-1)", "Choice before", show=False),
     ]
@@ -42,7 +42,7 @@ class Toggles(Widget, can_focus=True):
         self._cursor = (self._cursor + step) % len(self._labels)
         self.refresh()
 
-    def action_flip(self) -> None:
+    def action_toggle_choice(self) -> None:
         self._chosen ^= {list(self._labels)[self._cursor]}
         self.refresh()
         self.post_message(self.Changed())
@@ -50,4 +50,4 @@ class Toggles(Widget, can_focus=True):
     def on_click(self, event: events.Click) -> None:
         if "place" in event.style.meta:
             self._cursor = event.style.meta["place"]
-            self.action_flip()
+            self.action_toggle_choice()

@@ -9,7 +9,7 @@ from rich.text import Text
 from bbcore.sandbox.output import gap_marker
 from bbcore.transcript.events import Asked, Cell, Event, Output, Replied, Started, Traceback, Waited
 from bbcore.transcript.turns import with_turns
-from bbtui.text import clean, plain
+from bbtui.formatting.text import clean, plain
 from bbtui.widgets.tree import is_step, step_lines
 
 _SHOWN_CHARS = 8000

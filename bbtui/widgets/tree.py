@@ -4,7 +4,7 @@ from rich.cells import chop_cells
 from rich.text import Text
 
 from bbcore.transcript import events
-from bbtui.text import clean
+from bbtui.formatting.text import clean
 
 # For each kind of event: the guide before its first line, the guide before the rest, its label and its style.
 _STEPS: dict[type[events.Event], tuple[str, str, str, str]] = {

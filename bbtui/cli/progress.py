@@ -16,19 +16,19 @@ from bbcore.runner import control
 from bbcore.store.feed import Feed
 from bbcore.store.folder import RunFolder
 from bbcore.transcript.events import Waited
-from bbtui import text
 from bbtui.cli.output import EXIT_LEFT_OVER, EXIT_STOPPED, progress_bar, say
 from bbtui.cli.report import print_report
+from bbtui.formatting import text
 
 Detach = Annotated[bool, typer.Option("--detach", help="Return at once and leave the run going.")]
 _POLL_SECONDS = 0.1
 _CLOCK_ROUNDING = 0.001
 
 
-def follow(folder: RunFolder, detach: bool, since: float = math.inf) -> None:
+def wait_for_run(folder: RunFolder, detach: bool, since: float = math.inf) -> None:
     """A retry from `since` on that gives no score counts as left over, though the earlier score stands."""
     if detach:
-        say(f"The run goes on in the background. Watch it with: bbtui watch {folder.name}")
+        say(f"The run continues in the background. Watch it with: bbtui watch {folder.name}")
         print(folder.name)
         return
     with _ctrl_c_presses() as presses:

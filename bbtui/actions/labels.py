@@ -10,10 +10,10 @@ from bbcore.store.formats import TryRecord
 from bbcore.store.notes import Entry
 from bbcore.triage.entries import LABELS, label_entry, note_entry
 from bbcore.triage.facts import is_failure
-from bbtui import text
-from bbtui.run_view import RunView
-from bbtui.screens.picker import Choice, PickerScreen
-from bbtui.screens.prompt import PromptScreen
+from bbtui.dialogs.picker import Choice, PickerDialog
+from bbtui.dialogs.text_input import InputDialog
+from bbtui.formatting import text
+from bbtui.state.run_view import RunView
 
 _KEYS = dict(zip("UMCTSVPAWBO", LABELS, strict=True))
 _OTHER, _NONE = "another…", "no label"
@@ -38,7 +38,7 @@ def failures_among(records: Sequence[TryRecord]) -> Sequence[TryRecord]:
     return [record for record in records if is_failure(record)] or records
 
 
-class Labelling(Widget):
+class LabelActions(Widget):
     view: RunView
 
     def subjects(self) -> Sequence[TryRecord]:
@@ -84,12 +84,12 @@ class Labelling(Widget):
 
         def chosen(name: str | None) -> None:
             if name == _OTHER:
-                self.app.push_screen(PromptScreen(title, {"Label": ""}, lambda own: self.give_label(records, own)))
+                self.app.push_screen(InputDialog(title, {"Label": ""}, lambda own: self.give_label(records, own)))
             elif name:
                 self.give_label(records, "" if name == _NONE else name)
 
         if records:
-            self.app.push_screen(PickerScreen(title, choices), chosen)
+            self.app.push_screen(PickerDialog(title, choices), chosen)
 
     def give_label(self, records: Sequence[TryRecord], label: str) -> None:
         if records:
@@ -98,7 +98,7 @@ class Labelling(Widget):
     def _add_labels(self, entries: Sequence[Entry]) -> None:
         self.view.add(entries)
         self.view.last_label = entries[-1].text
-        self.show_change(f"{_told(entries)}. u undoes.", advance=bool(entries[-1].text))
+        self.show_change(f"{_summary(entries)}. u undoes.", advance=bool(entries[-1].text))
 
     def action_note(self, check: str | None = None) -> None:
         records = self.subjects()
@@ -108,16 +108,16 @@ class Labelling(Widget):
             self.show_change("Noted. u undoes.")
 
         if records:
-            self.app.push_screen(PromptScreen(f"A note on {check or records[0].instance}", {"Note": ""}, add))
+            self.app.push_screen(InputDialog(f"A note on {check or records[0].instance}", {"Note": ""}, add))
 
     def action_undo(self) -> None:
         if entries := self.view.undo():
-            self.show_change(f"Undone: {_told(entries)}.", back_to=next(iter(entries[0].tries)))
+            self.show_change(f"Undone: {_summary(entries)}.", back_to=next(iter(entries[0].tries)))
         else:
             self.show_change("Nothing to undo in this console.")
 
 
-def _told(entries: Sequence[Entry]) -> str:
+def _summary(entries: Sequence[Entry]) -> str:
     if entries[0].kind != "label":
         return f"the {entries[0].kind}"
     attempts = text.count(sum(len(entry.tries) for entry in entries), "attempt")

@@ -11,10 +11,10 @@ from textual.screen import ModalScreen
 from textual.widgets import Input, Label, Static
 
 from bbcore.errors import UsageError
-from bbtui.text import plain
+from bbtui.formatting.text import plain
 
 
-class PromptScreen(ModalScreen[None]):
+class InputDialog(ModalScreen[None]):
     """`submit` gets a value for each field. If it raises `UsageError`, the dialog says so and keeps what was typed."""
 
     BINDINGS: ClassVar[list[BindingType]] = [Binding("escape", "dismiss", "Cancel")]
@@ -32,10 +32,10 @@ class PromptScreen(ModalScreen[None]):
                 with Horizontal(classes="field"):
                     yield Label(label)
                     yield Input(value, compact=True)
-            yield Static("enter: go on    esc: cancel", id="answer")
+            yield Static("enter: confirm    esc: cancel", id="answer")
 
     @on(Input.Submitted)
-    def _go_on(self, event: Input.Submitted) -> None:
+    def _submit_or_advance(self, event: Input.Submitted) -> None:
         inputs = list(self.query(Input))
         if event.input is not inputs[-1]:
             self.focus_next()

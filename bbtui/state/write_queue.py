@@ -7,6 +7,6 @@ WRITER = ThreadPoolExecutor(1, "saving")
 """One thread, so that things are saved in order. Python waits for it before it exits."""
 
 
-def finish_saving(seconds: float) -> None:
+def flush_writes(seconds: float) -> None:
     with contextlib.suppress(TimeoutError):
         WRITER.submit(int).result(seconds)

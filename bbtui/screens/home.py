@@ -11,8 +11,9 @@ from textual.screen import Screen
 from bbcore.errors import UsageError
 from bbcore.store.catalogue import list_runs
 from bbcore.store.folder import RunFolder, find_run
-from bbtui import text
-from bbtui.screens.page import Page
+from bbtui.actions.navigation import OpenAnalysis
+from bbtui.formatting import text
+from bbtui.screens.base import BaseScreen
 from bbtui.widgets.key_bar import KeyBar
 from bbtui.widgets.row_table import Column, RowTable
 from bbtui.widgets.title_bar import TitleBar
@@ -41,7 +42,7 @@ def screen_of(folder: RunFolder) -> Screen[None]:
     return RunScreen(folder)
 
 
-class RunsScreen(Page[None]):
+class HomeScreen(BaseScreen[None]):
     BINDINGS: ClassVar[list[BindingType]] = [
         Binding("n", "new_run", "New run"),
         Binding("a", "analyse", "Analysis", tooltip="The paper's analyses, with plots."),
@@ -83,7 +84,7 @@ class RunsScreen(Page[None]):
         try:
             self.app.push_screen(screen_of(find_run(event.row["run"])))
         except UsageError as error:
-            self.complain(error)
+            self.show_error(error)
 
     def action_new_run(self) -> None:
         from bbtui.screens.new_run import NewRunScreen
@@ -91,10 +92,8 @@ class RunsScreen(Page[None]):
         self.app.push_screen(NewRunScreen())
 
     def action_analyse(self) -> None:
-        from bbtui.screens.analysis import AnalysisScreen
-
         if run := self._table.current:
-            self.app.push_screen(AnalysisScreen(run["run"]))
+            self.app.post_message(OpenAnalysis(run["run"]))
 
     def action_suite(self) -> None:
         from bbtui.screens.suite import SuiteScreen

@@ -7,13 +7,13 @@ from textual.app import ComposeResult
 from textual.binding import Binding, BindingType
 from textual.screen import ModalScreen
 
-from bbtui.text import plain
+from bbtui.formatting.text import plain
 from bbtui.widgets.key_bar import KeyBar
 from bbtui.widgets.text_view import TextView
 from bbtui.widgets.title_bar import TitleBar
 
 
-class NotesScreen(ModalScreen[None]):
+class NotesDialog(ModalScreen[None]):
     BINDINGS: ClassVar[list[BindingType]] = [Binding("escape,n", "dismiss", "Close")]
 
     def __init__(self, paragraphs: Sequence[str]) -> None:

@@ -14,15 +14,15 @@ from bbcore.transcript.events import Event, Started
 from bbcore.transcript.provenance import Trail, place_in_report
 from bbcore.triage.facts import cause_of
 from bbcore.triage.previews import File, artifact_of, files_of
-from bbtui import text
-from bbtui.run_view import RunView
+from bbtui.formatting import text
+from bbtui.state.run_view import RunView
 from bbtui.widgets.check_views import check_view, fact
 from bbtui.widgets.transcript import capped, section, transcript_blocks
 
 _REPORT_CHARS = 300_000
 
 
-class ShownTry:
+class TryView:
     """Each part is read when it is first shown, so that stepping through attempts stays quick."""
 
     def __init__(self, view: RunView, attempt: str, number: int) -> None:

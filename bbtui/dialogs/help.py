@@ -16,7 +16,7 @@ _KEY_COLUMN = 12
 _EVERYWHERE = "\nThe arrows, j, k, g, G, the page keys and the mouse move in tables and texts."
 
 
-class HelpScreen(ModalScreen[None]):
+class HelpDialog(ModalScreen[None]):
     BINDINGS: ClassVar[list[BindingType]] = [Binding("escape,question_mark,f1,q", "dismiss", "Close")]
 
     def __init__(self, about: Screen[object]) -> None:

@@ -12,29 +12,28 @@ from bbcore.debugger.exporting import default_name
 from bbcore.debugger.recorded import find_attempt
 from bbcore.errors import UsageError
 from bbcore.store.folder import RunFolder
-from bbtui import text
-from bbtui.screens.prompt import PromptScreen
-from bbtui.screens.prompts import PromptsScreen
+from bbtui.actions.navigation import OpenDebugger
+from bbtui.dialogs.prompts import PromptsDialog
+from bbtui.dialogs.text_input import InputDialog
+from bbtui.formatting import text
 
 T = TypeVar("T")
 DEBUG_BINDING = Binding("d", "debug", "Debug", tooltip="Step through this attempt again, with no model call.")
 ATTEMPT_BINDINGS = (
-    Binding("f", "fork", "Fork", tooltip="Replay the turns before one, and go on from there with any model."),
+    Binding("f", "fork", "Fork", tooltip="Replay the turns before one, and continue from there with any model."),
     Binding("v", "prompts", "Prompts", tooltip="Exactly what was sent to the model, the parser and the judge."),
     Binding("x", "export_code", "Export", tooltip="As a script or a notebook that runs by itself."),
 )
 
 
-class Debugging(Widget):
+class DebugActions(Widget):
     """Mixed into whatever shows an attempt."""
 
     def attempt_in_view(self) -> tuple[RunFolder, str] | None:
         raise NotImplementedError
 
     def open_debugger(self, session: debugger.Session) -> None:
-        from bbtui.screens.debug import DebugScreen  # which is a `Debugging` itself
-
-        self.app.push_screen(DebugScreen(session))
+        self.app.post_message(OpenDebugger(session))
 
     def action_debug(self) -> None:
         self._fork()
@@ -48,8 +47,8 @@ class Debugging(Widget):
                 raise UsageError("Give the turn as a number.")
             self._fork(turn=int(turn), model=model or None)
 
-        hint = "The turns before this one are replayed, and the model writes it anew."
-        self.app.push_screen(PromptScreen("Fork", {"Turn": str(last), "Model": model}, fork, hint))
+        hint = "The turns before this one are replayed, and the model writes it again."
+        self.app.push_screen(InputDialog("Fork", {"Turn": str(last), "Model": model}, fork, hint))
 
     def action_prompts(self) -> None:
         self._with_attempt(debugger.prompts, self.show_prompts)
@@ -59,22 +58,24 @@ class Debugging(Widget):
             if prompt:
                 self.ask_for_fork(prompt["turn"], prompt["model"])
 
-        self.app.push_screen(PromptsScreen(prompts), chosen)
+        self.app.push_screen(PromptsDialog(prompts), chosen)
 
     def action_export_code(self) -> None:
         def export(path: str) -> None:
-            self._with_attempt(debugger.export, lambda written: self.tell(f"Wrote {written.resolve()}"), path=path)
+            self._with_attempt(
+                debugger.export, lambda written: self.show_message(f"Wrote {written.resolve()}"), path=path
+            )
 
         def ask(name: str) -> None:
             hint = "NAME.py or NAME.ipynb. No sandbox confines it, so read it before you run it."
-            self.app.push_screen(PromptScreen("Export", {"File": name}, export, hint))
+            self.app.push_screen(InputDialog("Export", {"File": name}, export, hint))
 
         self._with_attempt(find_attempt, lambda found: ask(default_name(found)))
 
     def _fork(self, **choices: Any) -> None:
         self._with_attempt(debugger.fork, self.open_debugger, **choices)
 
-    def tell(self, message: object, *, is_error: bool = False) -> None:
+    def show_message(self, message: object, *, is_error: bool = False) -> None:
         self.app.notify(
             "✗ " * is_error + text.clean(message), severity="error" if is_error else "information", markup=False
         )
@@ -89,6 +90,6 @@ class Debugging(Widget):
             try:
                 then(await asyncio.to_thread(work, shown[0].path, shown[1], **options))
             except (UsageError, OSError) as error:
-                self.tell(error, is_error=True)
+                self.show_message(error, is_error=True)
 
         self.run_worker(carry_out(), group="debugging")

@@ -16,7 +16,7 @@ from bbcore.store.journal import Attempt, Journal
 from bbcore.store.notes import Entry, Notes
 from bbcore.store.recovery import Progress
 from bbcore.triage.review import Review
-from bbtui.saving import WRITER
+from bbtui.state.write_queue import WRITER
 
 _RECENT_TRIES = 2000
 
@@ -57,8 +57,8 @@ class RunView:
         """
         async with self._one_reader:
             # Shielded, since a screen that closes meanwhile must not lose the lines that were just read.
-            await asyncio.shield(self._take_in_journal())
-            await self._take_in_notes()
+            await asyncio.shield(self._load_journal())
+            await self._load_notes()
 
     def forget(self) -> None:
         """What was read is hidden from the garbage collector, so a closed screen would keep it for good."""
@@ -87,7 +87,7 @@ class RunView:
     def _save(self, change: Callable[[Entry], None], entry: Entry) -> None:
         self._saves.append(WRITER.submit(change, entry))
 
-    async def _take_in_journal(self) -> None:
+    async def _load_journal(self) -> None:
         self.state, records = await asyncio.to_thread(self._read_journal)
         if records:
             self.recent.extend(records[-_RECENT_TRIES:])
@@ -102,7 +102,7 @@ class RunView:
             self.outcomes = Counter([attempt.record.outcome for attempt in self.attempts])
         return self._progress.state, records
 
-    async def _take_in_notes(self) -> None:
+    async def _load_notes(self) -> None:
         if not all(save.done() for save in self._saves):
             return
         saves, self._saves = self._saves, []

@@ -9,9 +9,9 @@ from textual.binding import Binding, BindingType
 from textual.screen import Screen
 
 from bbcore.errors import UsageError
-from bbtui import debug_text, text
-from bbtui.keeping import save_text
-from bbtui.screens.prompt import PromptScreen
+from bbtui.dialogs.text_input import InputDialog
+from bbtui.formatting import debug_text, text
+from bbtui.widgets.clipboard import save_text
 from bbtui.widgets.key_bar import KeyBar
 from bbtui.widgets.row_table import Column, RowTable
 from bbtui.widgets.text_view import TextView
@@ -28,15 +28,15 @@ def _cells(prompt: Prompt) -> tuple[object, ...]:
     return debug_text.prompt_title(prompt), len(prompt["messages"]), last
 
 
-class PromptsScreen(Screen[Prompt]):
+class PromptsDialog(Screen[Prompt]):
     """It ends with the prompt to fork at, or with None."""
 
-    CSS_PATH = "debug.tcss"
+    CSS_PATH = "prompts.tcss"
     HELP = "Each request in full. A message of more than 100,000 characters shows its ends; `bbtui prompts` has all."
     BINDINGS: ClassVar[list[BindingType]] = [
         Binding("tab", "app.focus_next", "List or text"),
         Binding("slash", "search", "Search"),
-        Binding("f", "fork", "Fork here", tooltip="Replay the turns before this one, and have it written anew."),
+        Binding("f", "fork", "Fork here", tooltip="Replay the turns before this one, and have it written again."),
         Binding("ctrl+s", "save", "Save", tooltip="This prompt, to a file."),
         Binding("escape", "dismiss", "Back"),
     ]
@@ -80,11 +80,11 @@ class PromptsScreen(Screen[Prompt]):
                 raise UsageError("It is not in this prompt.")
             self._text.focus()
 
-        self.app.push_screen(PromptScreen("Search", {"Text": ""}, find))
+        self.app.push_screen(InputDialog("Search", {"Text": ""}, find))
 
     def action_save(self) -> None:
         def save(path: str) -> None:
             whole = debug_text.prompt_in_full(self._table.current) if self._table.current else ""
             self.notify(text.clean(save_text(path, whole)), markup=False)
 
-        self.app.push_screen(PromptScreen("Save", {"File": "prompt.txt"}, save))
+        self.app.push_screen(InputDialog("Save", {"File": "prompt.txt"}, save))

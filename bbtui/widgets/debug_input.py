@@ -9,7 +9,7 @@ from textual.message import Message
 from textual.widgets import TextArea
 
 
-class Entry(TextArea):
+class DebugInput(TextArea):
     """As a prompt, `enter` sends unless a Python block is open, and the arrows recall earlier entries."""
 
     BINDINGS: ClassVar[list[BindingType]] = [
@@ -35,7 +35,7 @@ class Entry(TextArea):
         self.load_text(text)
         self.move_cursor((0, 0) if history is None else self.document.end)
 
-    async def _on_key(self, event: events.Key) -> None:
+    def on_key(self, event: events.Key) -> None:
         if event.key == "enter" and self._history is not None:
             self.action_new_line() if self._block_is_open else self.action_submit()
         elif event.key == "tab" and self.is_python:

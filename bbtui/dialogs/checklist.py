@@ -1,4 +1,4 @@
-"""A dialog for ticking some of many things, such as tasks."""
+"""A searchable checklist, such as of tasks."""
 
 from collections.abc import Collection, Mapping
 from typing import ClassVar
@@ -9,7 +9,7 @@ from textual.binding import Binding, BindingType
 from textual.screen import Screen
 from textual.widgets import Input
 
-from bbtui import text
+from bbtui.formatting import text
 from bbtui.widgets.key_bar import KeyBar
 from bbtui.widgets.row_table import Column, RowTable
 from bbtui.widgets.title_bar import TitleBar
@@ -17,13 +17,13 @@ from bbtui.widgets.title_bar import TitleBar
 _COLUMNS = (Column("", 3), Column("Name", 26, grows=1), Column("", 30, grows=4))
 
 
-class TickingScreen(Screen[list[str]]):
+class ChecklistDialog(Screen[list[str]]):
     """`choices` says a few words of each name. It ends with those that are ticked."""
 
     AUTO_FOCUS = "RowTable"
     BINDINGS: ClassVar[list[BindingType]] = [
-        Binding("space", "flip", "Tick"),
-        Binding("a", "flip_all", "Tick all shown"),
+        Binding("space", "toggle_choice", "Tick"),
+        Binding("a", "toggle_all", "Tick all shown"),
         Binding("slash", "search", "Search"),
         Binding("escape", "done", "Done"),
     ]
@@ -58,14 +58,14 @@ class TickingScreen(Screen[list[str]]):
         self.set_focus(self._table)
 
     @on(RowTable.Selected)
-    def action_flip(self) -> None:
+    def action_toggle_choice(self) -> None:
         self._chosen ^= {self._table.current} if self._table.current else set()
         self._draw()
 
     def action_search(self) -> None:
         self.set_focus(self.query_one(Input))
 
-    def action_flip_all(self) -> None:
+    def action_toggle_all(self) -> None:
         shown = set(self._table.rows)
         self._chosen = self._chosen - shown if shown <= self._chosen else self._chosen | shown
         self._draw()

@@ -10,7 +10,7 @@ from textual.containers import Vertical
 from textual.screen import ModalScreen
 from textual.widgets import Static
 
-from bbtui.text import plain
+from bbtui.formatting.text import plain
 from bbtui.widgets.row_table import Column, RowTable
 
 
@@ -20,7 +20,7 @@ class Choice(NamedTuple):
     meaning: str = ""
 
 
-class PickerScreen(ModalScreen[str]):
+class PickerDialog(ModalScreen[str]):
     """It ends with the name that was chosen, or with None."""
 
     BINDINGS: ClassVar[list[BindingType]] = [Binding("escape", "dismiss", "Cancel")]

@@ -12,13 +12,13 @@ from bbcore.debugger.protocol import Stop
 from bbcore.models.client import total
 from bbcore.store.formats import TryResult
 from bbcore.values import show
-from bbtui import debug_text, text
+from bbtui.formatting import debug_text, text
 from bbtui.widgets.transcript import capped, transcript_sections
 
 _STEP_CHARS = 20_000
 
 
-class Moment:
+class DebugView:
     """It reads files, so it is made in a thread."""
 
     def __init__(self, session: Session, width: int) -> None:

@@ -52,7 +52,7 @@ def tick(chosen: bool) -> str:
     return "[✓]" if chosen else "[ ]"
 
 
-def contestant(arm: Arm, among: Sequence[Arm]) -> str:
+def arm_name(arm: Arm, among: Sequence[Arm]) -> str:
     """As short as tells it from a run's others: the provider, paradigm and effort come only where they differ."""
     name = arm.model.rpartition("/")[2]
     namesakes = {other.model for other in among if other.model.rpartition("/")[2] == name}

@@ -1,4 +1,4 @@
-"""Taking text out of the console: to the clipboard of the user's own machine, or to a file."""
+"""Copying text to the clipboard of the user's own machine, or to a file where that fails."""
 
 from textual.app import App
 

@@ -1,0 +1,1 @@
+"""Key actions that several screens share."""

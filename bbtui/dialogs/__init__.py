@@ -1,0 +1,1 @@
+"""Small screens that ask or show one thing, and then close."""

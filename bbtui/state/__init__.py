@@ -1,0 +1,1 @@
+"""What the screens of a run share in memory, and how it is saved."""
