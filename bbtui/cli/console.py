@@ -5,21 +5,22 @@ from typing import Annotated
 
 import typer
 
+import bbcore
 from bbcore.errors import UsageError
-from bbcore.runner import control
-from bbcore.runner.plan import demo_spec
 from bbcore.store.folder import RunFolder, find_run
-from bbtui.cli.output import RunName
+from bbtui.cli.output import RunName, progress_bar, say_notices
 from bbtui.cli.progress import wait_for_run
-from bbtui.cli.run import plan_with_progress
 
 
 def demo(
     headless: Annotated[bool, typer.Option("--headless", help="Print progress and open no console.")] = False,
     name: Annotated[str | None, typer.Option(help="The run's name. Default: demo, demo-2 and so on.")] = None,
 ) -> None:
-    """Run the three baselines on the data at hand. This needs no API key and no network."""
-    folder = control.start(plan_with_progress(demo_spec(name)))
+    """Run the three baselines on twelve tasks. This needs no API key and no network."""
+    with progress_bar("Preparing instances") as on_progress:
+        run = bbcore.start_demo(name, on_progress)
+    say_notices(run.notices)
+    folder = RunFolder(run.path)
     if headless or not has_terminal():
         wait_for_run(folder, detach=False)
     else:

@@ -6,13 +6,13 @@ from typing import Annotated
 
 import typer
 
-from bbcore.api import Run
+from bbcore.api.run import Run
 from bbcore.errors import UsageError
 from bbcore.runner import control, rescoring
 from bbcore.runner.spec import RunSpec
 from bbcore.store.folder import RunFolder, find_run
 from bbtui.cli.flags import ApiBase, ApiKeyEnv, Budget, TokenBudget, validate_flags
-from bbtui.cli.output import RunName, progress_bar, say
+from bbtui.cli.output import RunName, progress_bar, say, say_notices
 from bbtui.cli.progress import Detach, wait_for_run
 from bbtui.cli.run import TaskFolders
 
@@ -38,7 +38,7 @@ def resume(
     cluster: Cluster = None,
     detach: Detach = False,
 ) -> None:
-    """Continue with a paused, stopped or interrupted run."""
+    """Continue a paused, stopped or interrupted run."""
     folder = find_run(name)
     _adjust(folder, no_budget, concurrency=concurrency, budget=budget, token_budget=token_budget, cluster=cluster)
     started = time.time()
@@ -98,16 +98,17 @@ def rescore(
     if accept + discard + bool(asked.model_fields_set or keep_keys) > 1:
         raise UsageError("--accept and --discard are about the unfinished rescore as it is. Give no other flag.")
     if discard:
-        rescoring.discard(folder)
+        Run(folder).discard_rescore()
         say(f"The unfinished rescore of {folder.name} is dropped.")
         return
     if accept:
-        rescoring.accept(folder)
+        Run(folder).accept_rescore()
     else:
         with progress_bar("Preparing instances") as on_progress:
-            notices = rescoring.rescore(folder, asked, keep_keys, on_progress)
-        for notice in notices:
-            say(f"Note: {notice}")
+            notices = Run(folder).rescore(
+                keep_keys=keep_keys, on_progress=on_progress, **asked.model_dump(exclude_unset=True)
+            )
+        say_notices(notices)
     wait_for_run(folder, detach)
 
 

@@ -2,28 +2,32 @@
 
 from collections import Counter, defaultdict
 from pathlib import Path
-from typing import TYPE_CHECKING, Annotated, Any
+from typing import Annotated, Any
 
 import typer
 from rich.filesize import decimal as size
 from rich.progress import BarColumn, DownloadColumn, Progress, TextColumn
 
-from bbcore import locations
+import bbcore
 from bbcore.errors import UsageError
-from bbcore.files import user_path
-from bbcore.recordings.cards import Card, load_cards, shipped_cards
-from bbcore.recordings.fetch import FetchError, chosen_cards, fetch, plan_downloads
-from bbcore.recordings.holdings import recordings_at_hand
 from bbcore.recordings.reading_options import ReadingOptions
-from bbcore.runner.selection import why_tasks_do_not_apply
+from bbcore.recordings.stage_codes import parse_stage_map
 from bbtui.cli.flags import validate_flags
-from bbtui.cli.output import EXIT_LEFT_OVER, AsJson, complain, errors, print_json, print_table, progress_bar, say
+from bbtui.cli.output import (
+    EXIT_LEFT_OVER,
+    AsJson,
+    complain,
+    errors,
+    print_json,
+    print_table,
+    progress_bar,
+    say,
+    say_notices,
+)
 from bbtui.formatting import text
 
-if TYPE_CHECKING:
-    from bbcore.recordings.adding import Added
-
 _LISTED = 5
+_CREDIT = "{id} ({licence}): {credit}"
 
 app = typer.Typer(help="The datasets that tasks run on.")
 
@@ -31,7 +35,7 @@ app = typer.Typer(help="The datasets that tasks run on.")
 @app.command("list")
 def list_datasets(as_json: AsJson = False) -> None:
     """List the datasets, and how much of each is here."""
-    found = [_describe(name, card) for name, card in load_cards().items()]
+    found = bbcore.data.list()
     if as_json:
         print_json(found)
         return
@@ -45,21 +49,22 @@ def fetch_datasets(
     names: Annotated[list[str], typer.Argument(metavar="NAME...", help="Datasets, or starter, open or nights.")],
     mirror: Annotated[str | None, typer.Option(metavar="URL_OR_FOLDER", help="Fetch from here instead.")] = None,
 ) -> None:
-    """Fetch datasets and verify their checksums. Intact files are kept, and a broken transfer goes on."""
+    """Fetch datasets and verify their checksums. Intact files are kept, and a broken transfer resumes."""
     try:
-        downloads = plan_downloads(names, mirror)
         with Progress(TextColumn("{task.description}"), BarColumn(), DownloadColumn(), console=errors) as progress:
-            total = sum(file.bytes for file in downloads) if all(file.bytes for file in downloads) else None
-            bar = progress.add_task("", total=total, visible=bool(downloads))
-            for number, download in enumerate(downloads, 1):
-                progress.update(bar, description=f"Fetching file {number} of {len(downloads)}")
-                fetch(download, lambda received: progress.advance(bar, received))
-    except FetchError as error:
+            bar = progress.add_task("", total=None, visible=False)
+
+            def show(now: bbcore.data.FetchProgress) -> None:
+                title = f"Fetching file {now.file} of {now.files}"
+                progress.update(bar, description=title, completed=now.received, total=now.total, visible=True)
+
+            fetched = bbcore.data.fetch(*names, mirror=mirror, on_progress=show)
+    except bbcore.data.FetchError as error:
         complain(str(error))
         raise typer.Exit(EXIT_LEFT_OVER) from error
-    say(f"Fetched {text.count(len(downloads), 'file')}. All are verified, in {locations.data() / 'datasets'}")
-    for name, (card, _) in chosen_cards(names, mirror).items():
-        say(f"{name} ({card.licence}): {card.credit}")
+    say(f"Fetched {text.count(fetched['files'], 'file')}. All are verified, in {fetched['folder']}")
+    for dataset in fetched["datasets"]:
+        say(_CREDIT.format_map(dataset))
 
 
 Rate = Annotated[float | None, typer.Option(help="The sampling rate, for a table or an array.")]
@@ -89,9 +94,7 @@ def inspect(
     as_json: AsJson = False,
 ) -> None:
     """Show what is understood of a file, with the hypnogram and the BIDS tables that go with it."""
-    from bbcore.recordings.inspection import inspect_file
-
-    found = inspect_file(user_path(file), _reading_options(context))
+    found = bbcore.data.inspect(file, **_reading_options(context))
     if as_json:
         print_json(found)
         return
@@ -104,8 +107,7 @@ def inspect(
             print(text.clean("Events: " + ", ".join(f"{label} ×{count}" for label, count in found["events"].items())))
         if stages := found["stages"]:
             print(text.clean(f"Scored by {found['hypnogram']}, from {stages[0][0]:g} to {stages[-1][1]:g} s."))
-    for note in found["notes"]:
-        say(f"Note: {note}")
+    say_notices(found["notes"])
 
 
 def _channel_row(one: dict[str, Any]) -> tuple[str, ...]:
@@ -131,42 +133,33 @@ def add(
     all_tasks: Annotated[bool, typer.Option("--all-tasks", help="List each task, and why it does not apply.")] = False,
 ) -> None:
     """Add your own recordings, which stay where they are, and see which tasks apply to them."""
-    from bbcore.recordings.adding import add_dataset, remove_dataset
-
-    with progress_bar("Reading files") as on_progress:
-        added = add_dataset(path, name, _reading_options(context), condition, on_progress)
-    try:
-        _report_files(added)
-        with progress_bar("Trying the tasks") as on_progress:
-            reasons = why_tasks_do_not_apply(name, on_progress)
-    except BaseException:
-        remove_dataset(name)
-        say("Nothing was added.")
-        raise
-    say(f"Added {text.count(len(added.recordings), 'recording')} as {name}. Use them with: --dataset {name}")
+    with progress_bar("Reading the files, and trying the tasks") as on_progress:
+        added = bbcore.data.add(path, name, condition=condition, on_progress=on_progress, **_reading_options(context))
+    _report_files(added)
+    say(f"Added {text.count(len(added['recordings']), 'recording')} as {name}. Use them with: --dataset {name}")
+    reasons = added["tasks"]
     if all_tasks:
         print_table(("task", "applies"), [(task, f"no: {why}" if why else "yes") for task, why in reasons.items()])
     else:
         _summarise_tasks(reasons)
 
 
-def _report_files(added: "Added") -> None:
+def _report_files(added: dict[str, Any]) -> None:
     files_by_note = defaultdict(list)
-    for path, notes in added.notes.items():
+    for file, notes in added["notes"].items():
         for note in notes:
-            files_by_note[note].append(path.name)
+            files_by_note[note].append(Path(file).name)
     for note, names in files_by_note.items():
         say(f"Note on {', '.join(names)}: {note}")
-    for line in added.skipped.values():
+    for line in added["skipped"].values():
         say(f"Skipped {line}")
-    if others := added.other_files:
-        say(f"Passed over {text.count(len(others), 'file')} in no known format, such as {others[0].name}.")
-    for dataset, count in added.recognised.items():
-        card = shipped_cards()[dataset]
-        say(f"Recognised {text.count(count, 'recording')} of {dataset} ({card.licence}): {card.credit}")
-    scored = [entry for entry in added.recordings if entry.kind == "signal" and entry.scorings]
+    if others := added["other_files"]:
+        say(f"Passed over {text.count(len(others), 'file')} in no known format, such as {Path(others[0]).name}.")
+    for dataset in added["recognised"]:
+        say(f"Recognised {text.count(dataset['recordings'], 'recording')} of {_CREDIT.format_map(dataset)}")
+    scored = [entry for entry in added["recordings"] if entry["hypnogram"]]
     for entry in scored[:_LISTED]:
-        say(f"{Path(entry.file).name} is scored by {Path(entry.scorings[0].file).name}.")
+        say(f"{Path(entry['file']).name} is scored by {Path(entry['hypnogram']).name}.")
     if scored[_LISTED:]:
         say(f"{len(scored) - _LISTED} more have a hypnogram.")
 
@@ -183,14 +176,10 @@ def _summarise_tasks(reasons: dict[str, str | None]) -> None:
 @app.command()
 def remove(name: Annotated[str, typer.Argument(help="A dataset that you added.")]) -> None:
     """Forget a dataset that you added. Its files are not touched."""
-    from bbcore.recordings.adding import remove_dataset
-
-    remove_dataset(name)
+    bbcore.data.remove(name)
 
 
-def _reading_options(context: typer.Context) -> ReadingOptions:
-    from bbcore.recordings.stage_codes import parse_stage_map
-
+def _reading_options(context: typer.Context) -> dict[str, Any]:
     given = {key: value for key in ReadingOptions.model_fields if (value := context.params.get(key)) is not None}
     for key in given.keys() & {"unit", "names", "stage_map", "event_names"}:
         given[key] = [item.strip() for item in given[key].split(",")]
@@ -201,16 +190,4 @@ def _reading_options(context: typer.Context) -> ReadingOptions:
             raise UsageError("--event-names: write each entry as code=name, as in 2=target.")
         pairs = (entry.rpartition("=") for entry in given["event_names"])
         given["event_names"] = {code.strip(): name.strip() for code, _, name in pairs}
-    return validate_flags(ReadingOptions, given)
-
-
-def _describe(name: str, card: Card) -> dict[str, Any]:
-    present = len(recordings_at_hand(name, card))
-    return {
-        "id": name,
-        **card.model_dump(include={"title", "tier", "licence", "credit", "source", "notes", "tested_on"}),
-        "simulated": card.simulation is not None,
-        "recordings": len(card.recordings) or present,
-        "present": present,
-        "bytes": card.bytes,
-    }
+    return validate_flags(ReadingOptions, given).model_dump(exclude_unset=True)

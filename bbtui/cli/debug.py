@@ -12,7 +12,7 @@ from bbcore.runner.spec import RunSpec
 from bbcore.transcript.events import Asked, Cell, Finished, Output, Replied, Started, ToolCalled, TypedPython
 from bbtui.cli import console
 from bbtui.cli.flags import ApiBase, ApiKeyEnv, validate_flags
-from bbtui.cli.output import EXIT_LEFT_OVER, AsJson, RunName, print_json, say
+from bbtui.cli.output import EXIT_LEFT_OVER, AsJson, RunName, print_json, say, say_notices
 from bbtui.cli.results import print_checks
 from bbtui.cli.run import Many, Python, TaskFolders
 from bbtui.formatting import debug_text, text
@@ -89,8 +89,7 @@ def _require_terminal(detach: bool) -> None:
 
 
 def _open(session: debugger.Session, detach: bool) -> None:
-    for notice in session.notices:
-        say(f"Note: {notice}")
+    say_notices(session.notices)
     if not detach:
         console.open_console(session.folder)
     say(f"Step through it with: bbtui step {session.name} run")

@@ -1,10 +1,12 @@
 """`bbtui doctor`."""
 
+from itertools import groupby
+from operator import itemgetter
 from typing import Annotated
 
 import typer
 
-from bbcore.checkup import checkup
+import bbcore
 from bbtui.cli.output import EXIT_LEFT_OVER, AsJson, print_json
 from bbtui.cli.run import Python
 from bbtui.formatting.text import clean
@@ -18,15 +20,15 @@ def doctor(
     as_json: AsJson = False,
 ) -> None:
     """Try the sandbox's guarantees on decoys, and check API keys and data."""
-    topics = checkup(python, sandbox)
-    problems = sum(not finding.holds for findings in topics.values() for finding in findings)
+    findings = bbcore.check_setup(python, sandbox)
+    problems = sum(not one["holds"] for one in findings)
     if as_json:
-        print_json([{"topic": topic, **one._asdict()} for topic, findings in topics.items() for one in findings])
+        print_json(findings)
     else:
-        for topic, findings in topics.items():
+        for topic, group in groupby(findings, itemgetter("topic")):
             print(topic)
-            for claim, holds, detail in findings:
-                print(clean(f"  ok    {claim}" if holds else f"  FAIL  {claim}: {detail}"))
+            for one in group:
+                print(clean(("  ok    {claim}" if one["holds"] else "  FAIL  {claim}: {detail}").format_map(one)))
         print(f"{problems} to fix." if problems else "No problems found.")
     if problems:
         raise typer.Exit(EXIT_LEFT_OVER)

@@ -1,19 +1,15 @@
 """`bbtui import`, `export` and `verify`: the BrainBench authors' formats."""
 
 import json
-import re
 from pathlib import Path
 from typing import Annotated
 
 import typer
 
-from bbcore.errors import UsageError, require_known
-from bbcore.files import write_atomically
-from bbcore.official.exporting import export_results
-from bbcore.official.importing import import_results
-from bbcore.official.verify import verify_file
-from bbcore.store.folder import find_run
-from bbtui.cli.output import RunName, print_json, say
+import bbcore
+from bbcore.errors import require_known
+from bbcore.store.folder import RunFolder
+from bbtui.cli.output import RunName, print_json, say, say_notices
 from bbtui.formatting import text
 
 
@@ -23,10 +19,10 @@ def import_file(
     official: Annotated[Path | None, typer.Option(metavar="DIR", help="The cases, to join in references.")] = None,
 ) -> None:
     """Turn one of the authors' result files into a run."""
-    folder, notices = import_results(file, name or file.stem, official)
-    for notice in notices:
-        say(f"Note: {notice}")
-    say(f"Imported {text.count(len(folder.journal().attempts), 'attempt')}. Open them with: bbtui watch {folder.name}")
+    run = bbcore.import_run(file, name, official)
+    say_notices(run.notices)
+    attempts = len(RunFolder(run.path).journal().attempts)
+    say(f"Imported {text.count(attempts, 'attempt')}. Open them with: bbtui watch {run.name}")
 
 
 def export(
@@ -39,32 +35,11 @@ def export(
 ) -> None:
     """Write a run's results, to standard output by default. A file holds one model, paradigm and repeat."""
     require_known("format", [file_format], ["official"])
-    folder = find_run(name)
-    arms = folder.manifest.arms
-    require_known("model", [model] if model else [], [arm.model for arm in arms])
-    require_known("paradigm", [paradigm] if paradigm else [], [arm.paradigm for arm in arms])
-    slots = [
-        (arm, number)
-        for arm, number in folder.manifest.slots()
-        if model in (None, arm.model) and paradigm in (None, arm.paradigm) and repeat in (None, number)
-    ]
-    if not slots:
-        raise UsageError(f"Run {folder.name!r} has no such attempts. Drop one of -m, -p and --repeat.")
+    run = bbcore.open_run(name)
     if output is None:
-        if len(slots) > 1:
-            raise UsageError(f"This is {len(slots)} files. Choose one with -m, -p and --repeat, or give -o FOLDER.")
-        print_json(export_results(folder, *slots[0]))
+        print_json(run.official_result(model=model, paradigm=paradigm, repeat=repeat))
         return
-    in_folder = len(slots) > 1 or output.is_dir()
-    paths = [
-        output / (re.sub(r"[^\w.@-]", "_", f"{'-'.join(arm)}-{n}") + ".json") if in_folder else output
-        for arm, n in slots
-    ]
-    for path in paths:
-        if path.exists():
-            raise UsageError(f"{path} exists. Remove it, or choose another --output.")
-    for path, slot in zip(paths, slots, strict=True):
-        write_atomically(path, json.dumps(export_results(folder, *slot), indent=2, allow_nan=False) + "\n")
+    for path in run.export(output, model=model, paradigm=paradigm, repeat=repeat):
         say(f"Wrote {path}")
 
 
@@ -73,5 +48,5 @@ def verify(
     reasons: Annotated[bool, typer.Option("--reasons", help="Give each score's reason too.")] = False,
 ) -> None:
     """Score parsed fields against the authors' metrics, and print a line for each."""
-    for score, reason, *_ in verify_file(file):
-        print(json.dumps({"raw_score": score} | ({"reason": reason} if reasons or score is None else {})))
+    for line in bbcore.verify(file):
+        print(json.dumps(line if reasons or line["raw_score"] is None else {"raw_score": line["raw_score"]}))

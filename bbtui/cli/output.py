@@ -30,6 +30,11 @@ def say(message: str) -> None:
     errors.print(plain(message), soft_wrap=True)
 
 
+def say_notices(notices: Iterable[str]) -> None:
+    for notice in notices:
+        say(f"Note: {notice}")
+
+
 def complain(message: str) -> None:
     print("bbtui: " + " ".join(clean(message).splitlines()), file=sys.stderr)
 

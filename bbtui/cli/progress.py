@@ -10,7 +10,7 @@ from typing import Annotated
 
 import typer
 
-from bbcore.api import Run
+from bbcore.api.run import Run
 from bbcore.errors import UsageError
 from bbcore.runner import control
 from bbcore.store.feed import Feed

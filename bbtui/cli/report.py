@@ -2,19 +2,17 @@
 
 import sys
 from pathlib import Path
-from typing import TYPE_CHECKING, Annotated, Any
+from typing import Annotated, Any
 
 import typer
 
+import bbcore
 from bbcore.analysis.caveats import legend, marked
 from bbcore.collecting import lasting_objects
 from bbcore.errors import UsageError
 from bbcore.suite.vocabulary import short_subset
 from bbtui.cli.output import AsJson, print_table, say
 from bbtui.formatting import text
-
-if TYPE_CHECKING:
-    from bbcore.analysis.findings import Findings
 
 _FORMATS = "markdown, csv, json, latex, html, or figures as png or pdf. Repeatable, with --output."
 _OUTPUT = "A file, whose suffix names the format, or a folder, which gets every format unless --format is given."
@@ -38,9 +36,7 @@ def report(
     as_json: AsJson = False,
 ) -> None:
     """Print or write the paper's analyses, with 95% intervals."""
-    from bbcore.analysis.report import analyse
-
-    _deliver(analyse(*names, subsets=subsets or ()), analysis, formats, output, as_json)
+    _deliver(bbcore.analyse(*names, subsets=subsets or ()), analysis, formats, output, as_json)
 
 
 @lasting_objects()
@@ -55,13 +51,15 @@ def diff(
     as_json: AsJson = False,
 ) -> None:
     """Compare two runs, models, paradigms or efforts on the instances that they share."""
-    from bbcore.analysis.diff import diff as compare
-
-    _deliver(compare(a, b, subsets=subsets or (), top=top), analysis, formats, output, as_json)
+    _deliver(bbcore.diff(a, b, subsets=subsets or (), top=top), analysis, formats, output, as_json)
 
 
 def _deliver(
-    findings: "Findings", analyses: list[str] | None, formats: list[str] | None, output: Path | None, as_json: bool
+    findings: "bbcore.Findings",
+    analyses: list[str] | None,
+    formats: list[str] | None,
+    output: Path | None,
+    as_json: bool,
 ) -> None:
     formats = formats or []
     if not output and len({*formats, *["json"] * as_json}) > 1:

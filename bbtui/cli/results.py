@@ -5,7 +5,7 @@ from typing import Annotated, Any
 
 import typer
 
-from bbcore.api import open_run
+from bbcore.api.run import open_run
 from bbcore.files import shorten
 from bbcore.store.catalogue import list_runs
 from bbcore.store.folder import find_run

@@ -1,16 +1,16 @@
 """`bbtui run`."""
 
 from pathlib import Path
-from typing import Annotated
+from typing import Annotated, Any
 
 import typer
 
-from bbcore.runner import control
-from bbcore.runner.estimate import Estimate, estimate_cost
-from bbcore.runner.plan import Plan, plan_run
-from bbcore.runner.spec import RunSpec, read_spec
+import bbcore
+from bbcore.runner.spec import RunSpec
+from bbcore.store.arms import Arm
+from bbcore.store.folder import RunFolder
 from bbtui.cli.flags import ApiBase, ApiKeyEnv, Budget, TokenBudget, validate_flags
-from bbtui.cli.output import print_table, progress_bar, say
+from bbtui.cli.output import print_table, progress_bar, say_notices
 from bbtui.cli.progress import Detach, wait_for_run
 from bbtui.formatting import text
 
@@ -67,43 +67,28 @@ def run(
     # The options carry the names of the spec's keys.
     given = {key: value for key, value in context.params.items() if value not in (None, (), []) and value is not False}
     flags = validate_flags(RunSpec, {key: value for key, value in given.items() if key in RunSpec.model_fields})
-    settings = read_spec(spec_file).model_dump(exclude_unset=True) if spec_file else {}
-    if flags.api_base not in (None, settings.get("api_base")):
-        settings.pop("api_key_env", None)  # the file's key is for the file's endpoint
-    spec = RunSpec.model_validate(settings | flags.model_dump(exclude_unset=True))
-    plan = plan_with_progress(spec, offline=dry_run)
+    spec = bbcore.read_spec(spec_file, **flags.model_dump(exclude_unset=True)) if spec_file else flags
     if dry_run:
+        with progress_bar("Preparing instances") as on_progress:
+            plan = bbcore.dry_run(spec, on_progress)
+        say_notices(plan["notices"])
         _print_plan(plan)
-        _print_estimate(estimate_cost(spec, len(plan.instances)))
-    else:
-        wait_for_run(control.start(plan), detach)
-
-
-def plan_with_progress(spec: RunSpec, *, offline: bool = False) -> Plan:
+        _print_estimate(**plan["estimate"])
+        return
     with progress_bar("Preparing instances") as on_progress:
-        plan = plan_run(spec, on_progress, offline=offline)
-    for notice in plan.notices:
-        say(f"Note: {notice}")
-    return plan
+        started = bbcore.start_run(spec, on_progress)
+    say_notices(started.notices)
+    wait_for_run(RunFolder(started.path), detach)
 
 
-def _print_plan(plan: Plan) -> None:
-    manifest = plan.manifest
-    rows = []
-    for subset, count in manifest.instances_by_subset.items():
-        instances = [instance for instance in plan.instances if instance.subset == subset]
-        datasets = ", ".join(dict.fromkeys(instance.dataset for instance in instances))
-        rows.append((subset, len({instance.task for instance in instances}), count, datasets))
+def _print_plan(plan: dict[str, Any]) -> None:
+    rows = [(one["subset"], one["tasks"], one["instances"], ", ".join(one["datasets"])) for one in plan["subsets"]]
     print_table(("subset", ">tasks", ">instances", "data"), rows)
-    print(text.size_of_plan(len(plan.instances), manifest.arms, manifest.repeats))
-    print(text.clean(f"Parser: {manifest.parser}. Judge: {manifest.judge or 'none'}. Sandbox: {manifest.sandbox}."))
+    print(text.size_of_plan(plan["instances"], [Arm(**arm) for arm in plan["arms"]], plan["repeats"]))
+    print(text.clean(f"Parser: {plan['parser']}. Judge: {plan['judge'] or 'none'}. Sandbox: {plan['sandbox']}."))
 
 
-def _print_estimate(estimate: Estimate) -> None:
-    if estimate.tokens:
-        cost = (
-            f"no price is known for {', '.join(estimate.unpriced)}"
-            if estimate.unpriced
-            else f"${estimate.dollars:,.2f}"
-        )
-        print(text.clean(f"A rough guess: {estimate.tokens:,} tokens; {cost}."))
+def _print_estimate(dollars: float, tokens: int, unpriced: list[str]) -> None:
+    if tokens:
+        cost = f"no price is known for {', '.join(unpriced)}" if unpriced else f"${dollars:,.2f}"
+        print(text.clean(f"A rough guess: {tokens:,} tokens; {cost}."))

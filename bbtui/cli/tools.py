@@ -1,11 +1,12 @@
-"""`bbtui tools`. The toolbox is imported inside each command, since it brings in SciPy and pandas."""
+"""`bbtui tools`. `bbcore.tools` is loaded on first use, since it brings in SciPy and pandas."""
 
 import json
 from typing import Annotated, Any
 
 import typer
 
-from bbcore.errors import UsageError, unknown
+import bbcore
+from bbcore.errors import UsageError
 from bbtui.cli.output import AsJson, print_json, print_table, say
 from bbtui.formatting import text
 
@@ -21,12 +22,9 @@ def list_tools(
     as_json: AsJson = False,
 ) -> None:
     """List the tools, or show the arguments of some."""
-    from bbcore.toolbox import session
-
-    tools = {tool["name"]: tool for tool in session.describe()}
-    for problem in session.problems():
+    for problem in bbcore.tools.problems():
         say(problem)
-    chosen = [_named(name, tools) for name in names or tools]
+    chosen = bbcore.tools.list(*names or ())
     if as_json:
         print_json(chosen)
     elif names:
@@ -50,28 +48,14 @@ def call_tools(
 
     bbtui tools call spectrum source=rest.edf channels=O1,O2 then band_power bands=alpha:8-13
     """
-    from bbcore.toolbox import session
-
-    tools = {tool["name"]: tool for tool in session.describe()}
-    calls = [(_named(name, tools), _arguments(rest)) for name, *rest in _split(words)]
-    results = []
-    for tool, arguments in calls:
-        answer = session.call(tool["name"], _with_source(tool, arguments, session.inventory()))
-        if not answer["ok"]:
-            raise UsageError(f"{tool['name']}: {answer['error']}")
-        results.append(answer["result"])
-    results = [session.in_full(result) for result in (results if every else results[-1:])]
+    calls = [(name, _arguments(rest)) for name, *rest in _split(words)]
+    bbcore.tools.list(*(name for name, _ in calls))  # an unknown name stops the line before any call writes a file
+    results = [bbcore.tools.call(*call) for call in calls][0 if every else -1 :]
     if as_json:
         print_json(results if every else results[0])
         return
     for result in results:
         _print_result(result)
-
-
-def _named(name: str, tools: dict[str, dict[str, Any]]) -> dict[str, Any]:
-    if name not in tools:
-        raise unknown("tool", name, tools, "See `bbtui tools list`.")
-    return tools[name]
 
 
 def _split(words: list[str]) -> list[list[str]]:
@@ -101,18 +85,6 @@ def _arguments(words: list[str]) -> dict[str, Any]:
         if repeated := arguments.keys() & given.keys():
             raise UsageError(f"{repeated.pop()} is given twice. Write a list as key=a,b.")
         arguments |= given
-    return arguments
-
-
-def _with_source(tool: dict[str, Any], arguments: dict[str, Any], inventory: list[str]) -> dict[str, Any]:
-    """Fill the first missing handle with the latest result of a kind that it takes."""
-    schema = tool["parameters"]
-    latest_first = [line.partition(":")[0].split() for line in reversed(inventory)]
-    for name in schema["required"]:
-        kinds, _, word = schema["properties"][name].get("description", "").partition(" ")
-        if word == "handle" and name not in arguments:
-            handle = next((handle for handle, kind in latest_first if kind in kinds.split("/")), None)
-            return {name: handle, **arguments}
     return arguments
 
 

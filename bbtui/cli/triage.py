@@ -5,7 +5,7 @@ from typing import Annotated
 
 import typer
 
-from bbcore.api import open_run
+from bbcore.api.run import open_run
 from bbcore.files import user_path
 from bbcore.triage import exporting
 from bbcore.triage.entries import read_score

@@ -8,7 +8,7 @@ from textual.app import ComposeResult
 from textual.binding import Binding, BindingType
 from textual.containers import Container, Vertical
 
-from bbcore.api import Run
+from bbcore.api.run import Run
 from bbcore.errors import UsageError
 from bbcore.store.formats import State
 from bbtui.dialogs.text_input import InputDialog

@@ -13,7 +13,7 @@ from textual.app import ComposeResult
 from textual.binding import Binding, BindingType
 from textual.widgets import Static, TabbedContent, TabPane
 
-from bbcore.api import Run
+from bbcore.api.run import Run
 from bbcore.errors import UsageError
 from bbcore.store.folder import RunFolder
 from bbcore.store.formats import State

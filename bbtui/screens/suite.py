@@ -12,9 +12,9 @@ from textual.containers import VerticalScroll
 from textual.widgets import Input, Static, TabPane
 from textual.worker import get_current_worker
 
+import bbcore
 from bbcore.errors import UsageError
 from bbcore.recordings.cards import Card, load_cards
-from bbcore.recordings.fetch import FetchError, fetch, plan_downloads
 from bbcore.recordings.holdings import recordings_at_hand
 from bbcore.suite.task import Task, load_tasks
 from bbcore.suite.vocabulary import short_subset
@@ -166,27 +166,23 @@ class SuiteScreen(BaseScreen[None]):
 
     @work(thread=True, exclusive=True)
     def _fetch(self, name: str, mirror: str | None) -> None:
-        worker, fetched, received, shown_at = get_current_worker(), 0, 0, 0.0
+        worker, shown_at = get_current_worker(), 0.0
 
-        def on_bytes(count: int) -> None:
-            nonlocal received, shown_at
+        def show(now: bbcore.data.FetchProgress) -> None:
+            nonlocal shown_at
             if worker.is_cancelled:
                 raise _Cancelled
-            received += count
             if time.monotonic() - shown_at > _PROGRESS_SECONDS:
                 shown_at = time.monotonic()
-                progress = f"Fetching {name}: file {fetched + 1} of {len(downloads)}, {size(received)} so far…"
+                progress = f"Fetching {name}: file {now.file} of {now.files}, {size(now.received)} so far…"
                 self.app.call_from_thread(self._say, progress)
 
         try:
-            downloads = plan_downloads([name], mirror)
-            for download in downloads:
-                fetch(download, on_bytes)
-                fetched += 1
+            bbcore.data.fetch(name, mirror=mirror, on_progress=show)
             outcome = f"{name} is here, and matches its checksums."
         except _Cancelled:
             return
-        except (UsageError, FetchError) as error:
+        except (UsageError, bbcore.data.FetchError) as error:
             outcome = str(error)
         if not worker.is_cancelled:
             self.app.call_from_thread(self._load, outcome)

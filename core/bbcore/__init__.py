@@ -8,13 +8,15 @@ if TYPE_CHECKING:
     from bbcore.analysis.diff import diff
     from bbcore.analysis.findings import Findings
     from bbcore.analysis.report import analyse
-    from bbcore.api import Run, open_run, start_run
+    from bbcore.api import data, tasks, tools
+    from bbcore.api.checks import check_setup, verify
+    from bbcore.api.run import Run, dry_run, import_run, open_run, start_demo, start_run
     from bbcore.errors import UsageError
     from bbcore.models.choices import model_choices
     from bbcore.models.trial import try_model
     from bbcore.paradigms.custom import AgentBrief, AgentCell, AgentModel, AgentSandbox
     from bbcore.runner.estimate import estimate_cost
-    from bbcore.runner.spec import RunSpec
+    from bbcore.runner.spec import RunSpec, read_spec
     from bbcore.store.catalogue import list_runs
     from bbcore.suite import kit
     from bbcore.toolbox import plugins
@@ -29,22 +31,34 @@ __all__ = [
     "RunSpec",
     "UsageError",
     "analyse",
+    "check_setup",
+    "data",
     "debugger",
     "diff",
+    "dry_run",
     "estimate_cost",
+    "import_run",
     "kit",
     "list_runs",
     "model_choices",
     "open_run",
     "plugins",
+    "read_spec",
+    "start_demo",
     "start_run",
+    "tasks",
+    "tools",
     "try_model",
+    "verify",
 ]
 
 # Loaded on first use, since sandboxes import small parts of this package.
 _PLACES = {
     **{name: f"paradigms.custom:{name}" for name in __all__ if name.startswith("Agent")},
-    **{name: f"api:{name}" for name in ("Run", "open_run", "start_run")},
+    **{name: f"api.run:{name}" for name in ("Run", "dry_run", "import_run", "open_run", "start_demo", "start_run")},
+    **{name: f"api.checks:{name}" for name in ("check_setup", "verify")},
+    **{name: f"api.{name}" for name in ("data", "tasks", "tools")},
+    "read_spec": "runner.spec:read_spec",
     "Findings": "analysis.findings:Findings",
     "analyse": "analysis.report:analyse",
     "diff": "analysis.diff:diff",

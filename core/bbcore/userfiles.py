@@ -181,19 +181,23 @@ def parse_json(text: str, source: object, most_values: int | None = MOST_VALUES)
 def validate(model: type[SettingsT], values: object, source: object) -> SettingsT:
     """Build `model` from `values`, or say which value of `source` is wrong."""
     try:
-        return model.model_validate(values)
+        return model.model_validate(values, context={"source": source})
     except ValidationError as error:
-        # A misspelt key also makes the right one missing; the misspelling is the cause.
-        first = min(error.errors(), key=lambda found: found["type"] != "extra_forbidden")
-        place = ".".join(shorten(str(part), 60) for part in first["loc"])
-        if first["type"] == "extra_forbidden":
-            suggestion = nearest(str(first["loc"][-1]), _keys(model))
-            problem = "unknown key. " + (f"Did you mean {suggestion!r}?" if suggestion else "Remove it.")
-        elif first["type"] == "model_type":
-            problem = "this must be a set of keys and values."
-        else:
-            problem = shorten(first["msg"].removeprefix("Value error, "), 400).rstrip(".") + "."
-        raise UsageError(": ".join(part for part in (str(source), place, problem) if part)) from error
+        raise explain(model, error, source) from error
+
+
+def explain(model: type[BaseModel], error: ValidationError, source: object) -> UsageError:
+    # A misspelt key also makes the right one missing; the misspelling is the cause.
+    first = min(error.errors(), key=lambda found: found["type"] != "extra_forbidden")
+    place = ".".join(shorten(str(part), 60) for part in first["loc"])
+    if first["type"] == "extra_forbidden":
+        suggestion = nearest(str(first["loc"][-1]), _keys(model))
+        problem = "unknown key. " + (f"Did you mean {suggestion!r}?" if suggestion else "Remove it.")
+    elif first["type"] == "model_type":
+        problem = "this must be a set of keys and values."
+    else:
+        problem = shorten(first["msg"].removeprefix("Value error, "), 400).rstrip(".") + "."
+    return UsageError(": ".join(part for part in (str(source), place, problem) if part))
 
 
 def load(model: type[SettingsT], path: Path, most_values: int = MOST_VALUES) -> SettingsT:

@@ -43,7 +43,7 @@ def test_a_failed_add_keeps_nothing(tmp_path, monkeypatch, failure):
         assert own_card_paths()
         raise failure
 
-    monkeypatch.setattr(data, "why_tasks_do_not_apply", fail)
+    monkeypatch.setattr(bbcore.data, "why_tasks_do_not_apply", fail)
     done = CliRunner().invoke(data.app, ["add", str(write_edf(tmp_path / "a.edf", [eeg()])), "--name", "mine"])
     assert (done.exception is failure or done.exit_code == 130, own_card_paths()) == (True, [])
 

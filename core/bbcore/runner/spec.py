@@ -1,9 +1,18 @@
 """What a user asks for when starting a run."""
 
 from pathlib import Path
-from typing import Annotated, Any
+from typing import Annotated, Any, Self
 
-from pydantic import AfterValidator, BeforeValidator, PositiveFloat, PositiveInt
+from pydantic import (
+    AfterValidator,
+    BeforeValidator,
+    ModelWrapValidatorHandler,
+    PositiveFloat,
+    PositiveInt,
+    ValidationError,
+    ValidationInfo,
+    model_validator,
+)
 
 from bbcore import userfiles
 from bbcore.config import OFF, Effort, Endpoint, VariableName
@@ -29,7 +38,10 @@ def _sandbox(name: str) -> str:
 
 
 class RunSpec(Settings):
-    """A run's settings. The keys of a spec file are these names. An empty filter keeps everything."""
+    """A run's settings. The keys of a spec file are these names. An empty filter keeps everything.
+
+    A bad setting raises `UsageError`.
+    """
 
     name: str | None = None
     models: Names = []
@@ -59,10 +71,22 @@ class RunSpec(Settings):
     python: str | None = None
     sandbox: Annotated[str, AfterValidator(_sandbox)] = "auto"
 
+    @model_validator(mode="wrap")
+    @classmethod
+    def _raise_usage_error(cls, values: Any, validate: ModelWrapValidatorHandler[Self], info: ValidationInfo) -> Self:
+        try:
+            return validate(values)
+        except ValidationError as error:
+            raise userfiles.explain(cls, error, (info.context or {}).get("source", "")) from error
 
-def read_spec(path: Path) -> RunSpec:
-    """Folders in a spec file count from the file."""
+
+def read_spec(file: str | Path, **overrides: Any) -> RunSpec:
+    """The spec in a YAML file, with `overrides` in place of its keys. Folders in the file count from the file."""
+    path = user_path(file)
     spec = userfiles.load(RunSpec, path)
-    folders = [path.parent / user_path(folder) for folder in spec.task_folders]
-    official = spec.official and path.parent / user_path(spec.official)
-    return spec.model_copy(update={"task_folders": folders, "official": official})
+    settings = spec.model_dump(exclude_unset=True)
+    settings["task_folders"] = [path.parent / user_path(folder) for folder in spec.task_folders]
+    settings["official"] = spec.official and path.parent / user_path(spec.official)
+    if overrides.get("api_base") not in (None, spec.api_base):
+        settings.pop("api_key_env", None)  # the file's key is for the file's endpoint
+    return RunSpec(**settings | overrides)

@@ -1,23 +1,28 @@
-"""The public Python API. Results are plain data, with the keys of the commands' `--json`."""
+"""`Run`, and the calls that start, import or open one."""
 
+import json
+import re
 import time
 from collections.abc import Sequence
 from dataclasses import asdict
 from pathlib import Path
 from typing import Any
 
-from bbcore import userfiles
-from bbcore.errors import require_known
+from bbcore.errors import UsageError, require_known
+from bbcore.files import user_path, write_atomically
 from bbcore.models.baseline_names import is_baseline
 from bbcore.models.client import Role, Usage, total
 from bbcore.runner import control, rescoring
-from bbcore.runner.plan import plan_run
+from bbcore.runner.estimate import estimate_cost
+from bbcore.runner.plan import demo_spec, plan_run
 from bbcore.runner.spec import RunSpec
 from bbcore.store import lock
+from bbcore.store.arms import Arm
 from bbcore.store.folder import RunFolder, find_run
 from bbcore.store.formats import Status, TryRecord
 from bbcore.store.journal import Attempt
 from bbcore.store.pending import PendingRescore
+from bbcore.suite.builder import Progress
 from bbcore.triage import filters
 from bbcore.triage.api import Triage
 from bbcore.triage.review import Review
@@ -27,10 +32,12 @@ _OF_A_SCORE = {"scoring", "outcome", "score", "paper_score", "cause"}
 
 
 class Run:
-    """A run on disk. Get one from `start_run` or `open_run`."""
+    """A run on disk. Get one from `start_run`, `start_demo`, `import_run` or `open_run`."""
 
-    def __init__(self, folder: RunFolder) -> None:
+    def __init__(self, folder: RunFolder, notices: Sequence[str] = ()) -> None:
         self._folder = folder
+        self.notices = list(notices)
+        """What there was to say when the run was started or imported."""
 
     @property
     def name(self) -> str:
@@ -61,17 +68,17 @@ class Run:
         control.send(self._folder, "stop_now" if now else "stop")
 
     def resume(self) -> None:
-        """Go on with a paused, stopped or interrupted run."""
+        """Continue a paused, stopped or interrupted run."""
         control.go_on(self._folder)
 
     def retry(self, *, failed: bool = False, attempts: Sequence[str] = ()) -> None:
         """Resume, and try again the attempts that ended in an error, or else the named ones.
 
-        With `failed`, those that the model failed are made anew too.
+        With `failed`, those that the model failed are retried too.
         """
         control.go_on(self._folder, retry=True, failed=failed, attempts=attempts)
 
-    def rescore(self, *, keep_keys: bool = False, **settings: Any) -> list[str]:
+    def rescore(self, *, keep_keys: bool = False, on_progress: Progress | None = None, **settings: Any) -> list[str]:
         """Parse and check the kept reports again, in the background, and give notices. No target is called.
 
         `settings` are these keys of a spec: `parser`, `judge`, `api_base`, `api_key_env`, `tasks`, `task_folders` and
@@ -79,7 +86,7 @@ class Run:
         The earlier scores stand until every report has a new one; till then `show()["pending_rescore"]` is true.
         """
         require_known("setting", settings, rescoring.SETTINGS)
-        return rescoring.rescore(self._folder, userfiles.validate(RunSpec, settings, ""), keep_keys)
+        return rescoring.rescore(self._folder, RunSpec(**settings), keep_keys, on_progress)
 
     def accept_rescore(self) -> None:
         """Make an unfinished rescore count, in the background. A report on which it failed becomes an error."""
@@ -150,6 +157,49 @@ class Run:
 
         return list(leaderboard(load(self._reopened())))
 
+    def official_result(
+        self, *, model: str | None = None, paradigm: str | None = None, repeat: int | None = None
+    ) -> dict[str, Any]:
+        """The content of one of the authors' result files, which holds one model, paradigm and repeat."""
+        from bbcore.official.exporting import export_results
+
+        slots = self._slots(model, paradigm, repeat)
+        if len(slots) > 1:
+            raise UsageError(f"This is {len(slots)} files. Choose one with -m, -p and --repeat, or give -o FOLDER.")
+        return export_results(self._folder, *slots[0])
+
+    def export(
+        self, output: str | Path, *, model: str | None = None, paradigm: str | None = None, repeat: int | None = None
+    ) -> list[Path]:
+        """Write the authors' result files and give their paths. For several, `output` is a folder. None is replaced."""
+        from bbcore.official.exporting import export_results
+
+        slots, output = self._slots(model, paradigm, repeat), user_path(output)
+        in_folder = len(slots) > 1 or output.is_dir()
+        paths = [
+            output / (re.sub(r"[^\w.@-]", "_", f"{'-'.join(arm)}-{n}") + ".json") if in_folder else output
+            for arm, n in slots
+        ]
+        for path in paths:
+            if path.exists():
+                raise UsageError(f"{path} exists. Remove it, or choose another --output.")
+        for path, slot in zip(paths, slots, strict=True):
+            write_atomically(path, json.dumps(export_results(self._folder, *slot), indent=2, allow_nan=False) + "\n")
+        return paths
+
+    def _slots(self, model: str | None, paradigm: str | None, repeat: int | None) -> list[tuple[Arm, int]]:
+        manifest = self._reopened().manifest
+        require_known("model", [model] if model else [], [arm.model for arm in manifest.arms])
+        require_known("paradigm", [paradigm] if paradigm else [], [arm.paradigm for arm in manifest.arms])
+        slots = [
+            (arm, number)
+            for arm, number in manifest.slots()
+            if model in (None, arm.model) and paradigm in (None, arm.paradigm) and repeat in (None, number)
+        ]
+        if not slots:
+            raise UsageError(f"Run {self.name!r} has no such attempts. Drop one of -m, -p and --repeat.")
+        return slots
+
     def _reopened(self) -> RunFolder:
         """A rescore changes the manifest when it ends."""
         self._folder.read_manifest()
@@ -179,9 +229,42 @@ def _spending(usage: dict[Role, Usage]) -> dict[str, Any]:
     return {"tokens": whole.tokens, "cost": whole.cost, "usage": {role: asdict(part) for role, part in usage.items()}}
 
 
-def start_run(spec: RunSpec) -> Run:
+def start_run(spec: RunSpec, on_progress: Progress | None = None) -> Run:
     """Plan a run and start its runner in the background. Raises `UsageError` on bad input, and then writes no run."""
-    return Run(control.start(plan_run(spec)))
+    plan = plan_run(spec, on_progress)
+    return Run(control.start(plan), plan.notices)
+
+
+def start_demo(name: str | None = None, on_progress: Progress | None = None) -> Run:
+    """Start the three baselines on the demo's tasks. This needs no API key and no network."""
+    return start_run(demo_spec(name), on_progress)
+
+
+def dry_run(spec: RunSpec, on_progress: Progress | None = None) -> dict[str, Any]:
+    """Check all that `start_run` would, and give the plan. No run is written and no model is called."""
+    plan = plan_run(spec, on_progress, offline=True)
+    manifest, subsets = plan.manifest, []
+    for subset, count in manifest.instances_by_subset.items():
+        instances = [one for one in plan.instances if one.subset == subset]
+        tasks, datasets = {one.task for one in instances}, dict.fromkeys(one.dataset for one in instances)
+        subsets.append({"subset": subset, "tasks": len(tasks), "instances": count, "datasets": list(datasets)})
+    return {
+        "planned": manifest.planned,
+        "instances": len(plan.instances),
+        "arms": [arm._asdict() for arm in manifest.arms],
+        "subsets": subsets,
+        **manifest.model_dump(include={"repeats", "parser", "judge", "sandbox"}),
+        "estimate": estimate_cost(spec, len(plan.instances))._asdict(),
+        "notices": plan.notices,
+    }
+
+
+def import_run(file: str | Path, name: str | None = None, official: str | Path | None = None) -> Run:
+    """Turn one of the authors' result files into a run. `official`, the cases' folder, joins in the references."""
+    from bbcore.official.importing import import_results
+
+    path = user_path(file)
+    return Run(*import_results(path, name or path.stem, user_path(official) if official else None))
 
 
 def open_run(name: str | Path) -> Run:

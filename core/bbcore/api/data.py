@@ -1,0 +1,120 @@
+"""`bbcore.data`: listing, fetching, inspecting, adding and removing datasets.
+
+`options` are the keys of `ReadingOptions`. The readers are imported on first use, since they load numpy and MNE.
+"""
+
+import builtins
+from collections.abc import Callable
+from pathlib import Path
+from typing import Any, NamedTuple
+
+from bbcore import locations, userfiles
+from bbcore.files import user_path
+from bbcore.recordings import fetch as fetching
+from bbcore.recordings.cards import Card, load_cards, shipped_cards
+from bbcore.recordings.fetch import FetchError
+from bbcore.recordings.holdings import recordings_at_hand
+from bbcore.recordings.reading_options import ReadingOptions
+from bbcore.runner.selection import why_tasks_do_not_apply
+from bbcore.suite.builder import Progress
+
+__all__ = ["FetchError", "FetchProgress", "add", "fetch", "inspect", "list", "remove"]
+
+
+class FetchProgress(NamedTuple):
+    file: int
+    """The number of the file that is arriving, from 1."""
+    files: int
+    received: int
+    total: int | None
+    """In bytes, or None if the size of a file is not known."""
+
+
+def list() -> builtins.list[dict[str, Any]]:
+    """A row for each dataset, with how much of it is here."""
+    return [_describe(name, card) for name, card in load_cards().items()]
+
+
+def fetch(
+    *names: str, mirror: str | Path | None = None, on_progress: Callable[[FetchProgress], object] | None = None
+) -> dict[str, Any]:
+    """Fetch these datasets or tiers, and verify checksums. Raises `FetchError` if a file does not arrive whole."""
+    source = str(mirror) if mirror else None
+    downloads = fetching.plan_downloads(names, source)
+    total = sum(file.bytes for file in downloads) if all(file.bytes for file in downloads) else None
+    progress = FetchProgress(0, len(downloads), 0, total)
+
+    def advance(received: int, files: int = 0) -> None:
+        nonlocal progress
+        progress = progress._replace(file=progress.file + files, received=progress.received + received)
+        if on_progress:
+            on_progress(progress)
+
+    for download in downloads:
+        advance(0, files=1)
+        fetching.fetch(download, advance)
+    return {
+        "files": len(downloads),
+        "folder": str(locations.data() / "datasets"),
+        "datasets": [_credit(name, card) for name, (card, _) in fetching.chosen_cards(names, source).items()],
+    }
+
+
+def inspect(file: str | Path, **options: Any) -> dict[str, Any]:
+    """What is understood of a recording or a hypnogram."""
+    from bbcore.recordings.inspection import inspect_file
+
+    return inspect_file(user_path(file), userfiles.validate(ReadingOptions, options, ""))
+
+
+def add(
+    path: str | Path, name: str, *, condition: str | None = None, on_progress: Progress | None = None, **options: Any
+) -> dict[str, Any]:
+    """Add your own recordings, which stay where they are, and try each task on them. If it raises, none is added."""
+    from bbcore.recordings.adding import add_dataset
+
+    reading = userfiles.validate(ReadingOptions, options, "")
+    added = add_dataset(Path(path), name, reading, condition, on_progress or (lambda *_: None))
+    try:
+        reasons = why_tasks_do_not_apply(name, on_progress)
+    except BaseException:
+        remove(name)
+        raise
+    return {
+        "id": name,
+        "recordings": [
+            {"file": one.file, "hypnogram": one.scorings[0].file if one.kind == "signal" and one.scorings else None}
+            for one in added.recordings
+        ],
+        "recognised": [
+            _credit(dataset, shipped_cards()[dataset]) | {"recordings": count}
+            for dataset, count in added.recognised.items()
+        ],
+        "notes": {str(file): notes for file, notes in added.notes.items()},
+        "skipped": {str(file): why for file, why in added.skipped.items()},
+        "other_files": [str(file) for file in added.other_files],
+        "tasks": reasons,
+    }
+
+
+def remove(name: str) -> None:
+    """Forget a dataset that you added. Its files are not touched."""
+    from bbcore.recordings.adding import remove_dataset
+
+    remove_dataset(name)
+
+
+def _credit(name: str, card: Card) -> dict[str, Any]:
+    return {"id": name, "licence": card.licence, "credit": card.credit}
+
+
+def _describe(name: str, card: Card) -> dict[str, Any]:
+    present = len(recordings_at_hand(name, card))
+    return {
+        "id": name,
+        **card.model_dump(include={"title", "tier", "licence", "credit", "source", "notes", "tested_on"}),
+        "simulated": card.simulation is not None,
+        "recordings": len(card.recordings) or present,
+        "present": present,
+        "bytes": card.bytes,
+    }
