@@ -7,8 +7,8 @@ def main() -> None:
     """The console starts without loading the other commands, which would double the time to its first paint."""
     arguments = sys.argv[1:]
     if arguments[:1] in ([], ["watch"]) and len(arguments) in (0, 2) and sys.stdin.isatty() and sys.stdout.isatty():
-        from bbcore.errors import UsageError
-        from bbcore.store.folder import find_run
+        from bbcore import UsageError
+        from bbcore.api.facades.runs import find_run
         from bbtui.app import run_console
 
         try:

@@ -15,8 +15,8 @@ from textual.binding import Binding, BindingType
 from textual.message_pump import MessagePump
 from textual.screen import Screen
 
-from bbcore.store.folder import RunFolder
-from bbcore.wording import clean
+from bbcore.api.facades.basics import clean
+from bbcore.api.facades.runs import RunFolder
 from bbtui.actions.navigation import OpenAnalysis, OpenDebugger
 from bbtui.dialogs.help import HelpDialog
 from bbtui.screens.home import HomeScreen, screen_of
@@ -24,7 +24,7 @@ from bbtui.state.write_queue import flush_writes
 from bbtui.widgets.key_bar import keys_of
 
 if TYPE_CHECKING:
-    from bbcore.triage.previews import Previewer
+    from bbcore.api.facades.triage import Previewer
 
 
 _TIMEOUT_SECONDS = 5

@@ -7,11 +7,9 @@ from typing import Any, TypeVar
 from textual.binding import Binding
 from textual.widget import Widget
 
-from bbcore import debugger
-from bbcore.debugger.exporting import default_name
-from bbcore.debugger.recorded import find_attempt
-from bbcore.errors import UsageError
-from bbcore.store.folder import RunFolder
+from bbcore import UsageError, debugger
+from bbcore.api.facades.debugging import default_name, find_attempt
+from bbcore.api.facades.runs import RunFolder
 from bbtui.actions.navigation import OpenDebugger
 from bbtui.dialogs.prompts import PromptsDialog
 from bbtui.dialogs.text_input import InputDialog

@@ -6,10 +6,8 @@ from collections.abc import Callable, Sequence
 from textual.binding import Binding, BindingType
 from textual.widget import Widget
 
-from bbcore.store.formats import TryRecord
-from bbcore.store.notes import Entry
-from bbcore.triage.entries import LABELS, label_entry, note_entry
-from bbcore.triage.facts import is_failure
+from bbcore.api.facades.runs import Entry, TryRecord
+from bbcore.api.facades.triage import LABELS, is_failure, label_entry, note_entry
 from bbtui.dialogs.picker import Choice, PickerDialog
 from bbtui.dialogs.text_input import InputDialog
 from bbtui.formatting import text

@@ -7,7 +7,7 @@ from typing import TYPE_CHECKING
 from textual.message import Message
 
 if TYPE_CHECKING:
-    from bbcore.debugger import Session
+    from bbcore.api.facades.debugging import Session
 
 
 @dataclass

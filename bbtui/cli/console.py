@@ -6,8 +6,8 @@ from typing import Annotated
 import typer
 
 import bbcore
-from bbcore.errors import UsageError
-from bbcore.store.folder import RunFolder, find_run
+from bbcore import UsageError
+from bbcore.api.facades.runs import RunFolder, find_run
 from bbtui.cli.output import RunName, progress_bar, say_notices
 from bbtui.cli.progress import wait_for_run
 

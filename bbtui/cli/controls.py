@@ -6,11 +6,9 @@ from typing import Annotated
 
 import typer
 
-from bbcore.api.run import Run
-from bbcore.errors import UsageError
-from bbcore.runner import control, rescoring
-from bbcore.runner.spec import RunSpec
-from bbcore.store.folder import RunFolder, find_run
+from bbcore import Run, RunSpec, UsageError
+from bbcore.api.facades.planning import control, rescoring
+from bbcore.api.facades.runs import RunFolder, find_run
 from bbtui.cli.flags import ApiBase, ApiKeyEnv, Budget, TokenBudget, validate_flags
 from bbtui.cli.output import RunName, progress_bar, say, say_notices
 from bbtui.cli.progress import Detach, wait_for_run

@@ -9,9 +9,8 @@ from rich.filesize import decimal as size
 from rich.progress import BarColumn, DownloadColumn, Progress, TextColumn
 
 import bbcore
-from bbcore.errors import UsageError
-from bbcore.recordings.reading_options import ReadingOptions
-from bbcore.recordings.stage_codes import parse_stage_map
+from bbcore import UsageError
+from bbcore.api.facades.suite import ReadingOptions, parse_stage_map
 from bbtui.cli.flags import validate_flags
 from bbtui.cli.output import (
     EXIT_LEFT_OVER,

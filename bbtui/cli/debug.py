@@ -6,9 +6,9 @@ from typing import Annotated
 
 import typer
 
-from bbcore import debugger, userfiles
-from bbcore.errors import UsageError, require_known
-from bbcore.runner.spec import RunSpec
+from bbcore import RunSpec, UsageError, debugger
+from bbcore.api.facades.basics import require_known
+from bbcore.api.facades.planning import userfiles
 from bbcore.transcript.events import Asked, Cell, Finished, Output, Replied, Started, ToolCalled, TypedPython
 from bbtui.cli import console
 from bbtui.cli.flags import ApiBase, ApiKeyEnv, validate_flags

@@ -4,9 +4,9 @@ import shutil
 import sys
 import textwrap
 
-from bbcore.analysis.findings import Findings
-from bbcore.analysis.tables import Table
-from bbcore.wording import one_line
+from bbcore import Findings
+from bbcore.api.facades.basics import one_line
+from bbcore.api.facades.findings import Table
 from bbtui.cli.output import print_table
 from bbtui.formatting.grid import Grid
 

@@ -5,9 +5,8 @@ from typing import Annotated
 
 import typer
 
-from bbcore import userfiles
-from bbcore.errors import UsageError
-from bbcore.userfiles import SettingsT
+from bbcore import UsageError
+from bbcore.api.facades.planning import SettingsT, userfiles
 
 Budget = Annotated[float | None, typer.Option(help="Pause once the run has cost this many dollars in all.")]
 ApiBase = Annotated[str | None, typer.Option(help="The endpoint of every model named here.")]

@@ -7,7 +7,7 @@ from typing import Annotated
 
 import typer
 
-from bbcore.errors import UsageError
+from bbcore import UsageError
 from bbtui.cli import (
     console,
     controls,

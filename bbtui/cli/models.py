@@ -4,10 +4,8 @@ from typing import Annotated
 
 import typer
 
-from bbcore.config import OFF
-from bbcore.models.choices import ModelChoice, model_choices
-from bbcore.models.trial import try_model
-from bbcore.runner.spec import RunSpec
+from bbcore import RunSpec, model_choices, try_model
+from bbcore.api.facades.planning import OFF, ModelChoice
 from bbtui.cli.flags import ApiKeyEnv, validate_flags
 from bbtui.cli.output import EXIT_LEFT_OVER, AsJson, print_json, print_table
 from bbtui.formatting.text import clean

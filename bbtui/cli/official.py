@@ -7,8 +7,8 @@ from typing import Annotated
 import typer
 
 import bbcore
-from bbcore.errors import require_known
-from bbcore.store.folder import RunFolder
+from bbcore.api.facades.basics import require_known
+from bbcore.api.facades.runs import RunFolder
 from bbtui.cli.output import RunName, print_json, say, say_notices
 from bbtui.formatting import text
 

@@ -10,11 +10,9 @@ from typing import Annotated
 
 import typer
 
-from bbcore.api.run import Run
-from bbcore.errors import UsageError
-from bbcore.runner import control
-from bbcore.store.feed import Feed
-from bbcore.store.folder import RunFolder
+from bbcore import Run, UsageError
+from bbcore.api.facades.planning import control
+from bbcore.api.facades.runs import Feed, RunFolder
 from bbcore.transcript.events import Waited
 from bbtui.cli.output import EXIT_LEFT_OVER, EXIT_STOPPED, progress_bar, say
 from bbtui.cli.report import print_report

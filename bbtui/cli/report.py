@@ -7,10 +7,9 @@ from typing import Annotated, Any
 import typer
 
 import bbcore
-from bbcore.analysis.caveats import legend, marked
-from bbcore.collecting import lasting_objects
-from bbcore.errors import UsageError
-from bbcore.suite.vocabulary import short_subset
+from bbcore import UsageError
+from bbcore.api.facades.basics import lasting_objects, short_subset
+from bbcore.api.facades.runs import legend, marked
 from bbtui.cli.output import AsJson, print_table, say
 from bbtui.formatting import text
 

@@ -5,15 +5,11 @@ from typing import Annotated, Any
 
 import typer
 
-from bbcore.api.run import open_run
-from bbcore.files import shorten
-from bbcore.store.catalogue import list_runs
-from bbcore.store.folder import find_run
-from bbcore.store.journal import Attempt
-from bbcore.triage import filters
-from bbcore.triage.api import with_id
-from bbcore.triage.review import Review
-from bbcore.values import show as show_value
+from bbcore import list_runs, open_run
+from bbcore.api.facades.basics import shorten
+from bbcore.api.facades.runs import Attempt, find_run
+from bbcore.api.facades.triage import Review, filters, with_id
+from bbcore.api.facades.triage import show as show_value
 from bbtui.cli.output import AsJson, Filter, RunName, print_json, print_table, say
 from bbtui.formatting import text
 

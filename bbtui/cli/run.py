@@ -6,9 +6,8 @@ from typing import Annotated, Any
 import typer
 
 import bbcore
-from bbcore.runner.spec import RunSpec
-from bbcore.store.arms import Arm
-from bbcore.store.folder import RunFolder
+from bbcore import RunSpec
+from bbcore.api.facades.runs import Arm, RunFolder
 from bbtui.cli.flags import ApiBase, ApiKeyEnv, Budget, TokenBudget, validate_flags
 from bbtui.cli.output import print_table, progress_bar, say_notices
 from bbtui.cli.progress import Detach, wait_for_run

@@ -6,9 +6,9 @@ from typing import Annotated
 import typer
 
 import bbcore
-from bbcore.runner.proving import GUESS_INSTANCES
-from bbcore.runner.spec import RunSpec
-from bbcore.suite.vocabulary import short_subset
+from bbcore import RunSpec
+from bbcore.api.facades.basics import short_subset
+from bbcore.api.facades.suite import GUESS_INSTANCES
 from bbtui.cli.output import EXIT_LEFT_OVER, AsJson, print_json, print_table, progress_bar, say
 from bbtui.cli.run import Many, TaskFolders
 from bbtui.formatting import text

@@ -6,7 +6,7 @@ from typing import Annotated, Any
 import typer
 
 import bbcore
-from bbcore.errors import UsageError
+from bbcore import UsageError
 from bbtui.cli.output import AsJson, print_json, print_table, say
 from bbtui.formatting import text
 

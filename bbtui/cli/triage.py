@@ -5,10 +5,9 @@ from typing import Annotated
 
 import typer
 
-from bbcore.api.run import open_run
-from bbcore.files import user_path
-from bbcore.triage import exporting
-from bbcore.triage.entries import read_score
+from bbcore import open_run
+from bbcore.api.facades.basics import user_path
+from bbcore.api.facades.triage import exporting, read_score
 from bbtui.cli.output import AsJson, Filter, RunName, print_json, print_table, say
 from bbtui.formatting import text
 

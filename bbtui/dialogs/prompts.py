@@ -8,7 +8,7 @@ from textual.app import ComposeResult
 from textual.binding import Binding, BindingType
 from textual.screen import Screen
 
-from bbcore.errors import UsageError
+from bbcore import UsageError
 from bbtui.dialogs.text_input import InputDialog
 from bbtui.formatting import debug_text, text
 from bbtui.widgets.clipboard import save_text

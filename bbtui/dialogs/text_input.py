@@ -10,7 +10,7 @@ from textual.containers import Horizontal, Vertical
 from textual.screen import ModalScreen
 from textual.widgets import Input, Label, Static
 
-from bbcore.errors import UsageError
+from bbcore import UsageError
 from bbtui.formatting.text import plain
 
 

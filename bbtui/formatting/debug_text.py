@@ -4,7 +4,7 @@ import json
 from collections.abc import Iterator, Mapping
 from typing import Any
 
-from bbcore.debugger.protocol import Stop
+from bbcore.api.facades.debugging import Stop
 
 _STEPS = {"turn": "before the model is asked", "cell": "next cell", "tool": "next tool call", "report": "the report"}
 _PARAMETERS = ("temperature", "max_tokens", "stop", "json_object")

@@ -2,8 +2,8 @@
 
 from rich.cells import cell_len
 
-from bbcore.analysis.tables import Line, Table
-from bbcore.wording import one_line
+from bbcore.api.facades.basics import one_line
+from bbcore.api.facades.findings import Line, Table
 
 
 class Grid:

@@ -6,18 +6,14 @@ from typing import Any
 
 from rich.text import Text
 
-from bbcore.models.baseline_names import is_baseline
-from bbcore.models.client import Role, Usage, total
-from bbcore.store.arms import Arm
-from bbcore.store.formats import TryRecord
-from bbcore.store.notes import Entry
-from bbcore.wording import NOTHING as NOTHING
-from bbcore.wording import clean as clean
-from bbcore.wording import cost as cost
-from bbcore.wording import count as count
-from bbcore.wording import interval as interval
-from bbcore.wording import score as score
-from bbcore.wording import share as share
+from bbcore.api.facades.basics import NOTHING as NOTHING
+from bbcore.api.facades.basics import clean as clean
+from bbcore.api.facades.basics import cost as cost
+from bbcore.api.facades.basics import count as count
+from bbcore.api.facades.basics import interval as interval
+from bbcore.api.facades.basics import score as score
+from bbcore.api.facades.basics import share as share
+from bbcore.api.facades.runs import Arm, Entry, Role, TryRecord, Usage, is_baseline, total
 
 SCORE_LEGEND = (
     "score leaves out errors and skipped checks; paper counts both as 0.\n"

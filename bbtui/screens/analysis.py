@@ -8,16 +8,20 @@ from typing import ClassVar
 from textual import work
 from textual.binding import Binding, BindingType
 
-from bbcore import locations
-from bbcore.analysis.analyses import ANALYSES
-from bbcore.analysis.arms import ArmResults, load
-from bbcore.analysis.diff import DIFF_ANALYSES, compare
-from bbcore.analysis.findings import Findings
-from bbcore.analysis.report import distinct, narrowed_to, report_of
-from bbcore.analysis.report_tables import in_order
-from bbcore.collecting import lasting_objects
-from bbcore.store.catalogue import list_runs
-from bbcore.store.folder import RunFolder, find_run
+from bbcore import Findings, list_runs
+from bbcore.api.facades.basics import lasting_objects, locations
+from bbcore.api.facades.findings import (
+    ANALYSES,
+    DIFF_ANALYSES,
+    ArmResults,
+    compare,
+    distinct,
+    in_order,
+    load,
+    narrowed_to,
+    report_of,
+)
+from bbcore.api.facades.runs import RunFolder, find_run
 from bbtui.dialogs.checklist import ChecklistDialog
 from bbtui.formatting import text
 from bbtui.screens.findings import FindingsScreen

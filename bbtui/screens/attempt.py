@@ -9,13 +9,9 @@ from textual.app import ComposeResult
 from textual.binding import Binding, BindingType
 from textual.widgets import Static
 
-from bbcore.checks.verdict import CheckResult
-from bbcore.errors import UsageError
-from bbcore.store.folder import RunFolder
-from bbcore.store.formats import TryRecord
-from bbcore.store.journal import Attempt
-from bbcore.triage.entries import override_entry, read_score
-from bbcore.triage.previews import File, artifact_of
+from bbcore import UsageError
+from bbcore.api.facades.runs import Attempt, RunFolder, TryRecord
+from bbcore.api.facades.triage import CheckResult, File, artifact_of, override_entry, read_score
 from bbtui.actions.debug import ATTEMPT_BINDINGS, DEBUG_BINDING, DebugActions
 from bbtui.actions.labels import LABEL_BINDINGS, LabelActions, next_place
 from bbtui.dialogs.text_input import InputDialog

@@ -10,9 +10,8 @@ from textual.containers import Horizontal, Vertical
 from textual.screen import Screen
 from textual.widgets import Static
 
-from bbcore.checks.verdict import CheckResult
-from bbcore.store.formats import TryRecord
-from bbcore.triage.facts import cause_of
+from bbcore.api.facades.runs import TryRecord
+from bbcore.api.facades.triage import CheckResult, cause_of
 from bbtui.formatting import text
 from bbtui.screens.try_view import TryView
 from bbtui.widgets.check_views import value

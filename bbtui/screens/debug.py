@@ -12,10 +12,9 @@ from textual.binding import Binding, BindingType
 from textual.containers import Container, Vertical
 from textual.widgets import Static
 
-from bbcore.debugger import Session
-from bbcore.debugger.protocol import Action, Stop
-from bbcore.errors import UsageError
-from bbcore.store.folder import RunFolder
+from bbcore import UsageError
+from bbcore.api.facades.debugging import Action, Session, Stop
+from bbcore.api.facades.runs import RunFolder
 from bbtui.actions.debug import ATTEMPT_BINDINGS, DebugActions
 from bbtui.dialogs.confirm import ConfirmDialog
 from bbtui.formatting import text

@@ -7,11 +7,9 @@ from collections.abc import Iterator
 from rich.syntax import Syntax
 from rich.text import Text
 
-from bbcore.debugger import Session
-from bbcore.debugger.protocol import Stop
-from bbcore.models.client import total
-from bbcore.store.formats import TryResult
-from bbcore.values import show
+from bbcore.api.facades.debugging import Session, Stop
+from bbcore.api.facades.runs import TryResult, total
+from bbcore.api.facades.triage import show
 from bbtui.formatting import debug_text, text
 from bbtui.widgets.transcript import capped, transcript_sections
 

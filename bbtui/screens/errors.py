@@ -5,9 +5,8 @@ from textual.app import ComposeResult
 from textual.containers import Vertical
 from textual.widgets import Static
 
-from bbcore.endings import ENDINGS
-from bbcore.store.journal import Attempt
-from bbcore.triage.groups import Group, group_attempts
+from bbcore.api.facades.runs import ENDINGS, Attempt
+from bbcore.api.facades.triage import Group, group_attempts
 from bbtui.formatting import text
 from bbtui.screens.attempt import open_attempts
 from bbtui.state.run_view import RunView

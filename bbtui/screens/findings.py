@@ -14,12 +14,9 @@ from textual.binding import Binding, BindingType
 from textual.containers import Horizontal, Vertical
 from textual.widgets import Static, Tab, Tabs
 
-from bbcore import locations
-from bbcore.analysis.findings import Findings
-from bbcore.analysis.formats.documents import provenance
-from bbcore.analysis.tables import Cell, Line, Selection, Table
-from bbcore.errors import UsageError
-from bbcore.files import shorten
+from bbcore import Findings, UsageError
+from bbcore.api.facades.basics import locations, shorten
+from bbcore.api.facades.findings import Cell, Line, Selection, Table, provenance
 from bbtui.dialogs.notes import NotesDialog
 from bbtui.dialogs.picker import Choice, PickerDialog
 from bbtui.formatting import text

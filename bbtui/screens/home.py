@@ -8,9 +8,8 @@ from textual.app import ComposeResult
 from textual.binding import Binding, BindingType
 from textual.screen import Screen
 
-from bbcore.errors import UsageError
-from bbcore.store.catalogue import list_runs
-from bbcore.store.folder import RunFolder, find_run
+from bbcore import UsageError, list_runs
+from bbcore.api.facades.runs import RunFolder, find_run
 from bbtui.actions.navigation import OpenAnalysis
 from bbtui.formatting import text
 from bbtui.screens.base import BaseScreen
@@ -33,7 +32,7 @@ _LISTING_SHARE = 0.1
 
 def screen_of(folder: RunFolder) -> Screen[None]:
     if folder.manifest.debug:
-        from bbcore.debugger import Session
+        from bbcore.api.facades.debugging import Session
         from bbtui.screens.debug import DebugScreen
 
         return DebugScreen(Session(folder))

@@ -8,9 +8,9 @@ from textual.app import ComposeResult
 from textual.binding import Binding, BindingType
 from textual.containers import Container, Vertical
 
-from bbcore.api.run import Run
-from bbcore.errors import UsageError
-from bbcore.store.formats import State
+from bbcore import Run, UsageError
+from bbcore.api.facades.planning import control
+from bbcore.api.facades.runs import State
 from bbtui.dialogs.text_input import InputDialog
 from bbtui.screens import run_tables
 from bbtui.screens.attempt import AttemptScreen
@@ -95,8 +95,6 @@ class LivePane(Vertical):
             self._confirm(question, lambda: Run(self._view.folder).cancel(chosen.attempt))
 
     def action_adjust(self) -> None:
-        from bbcore.runner.control import adjust
-
         allowance = self._view.folder.allowance()
         names = {"concurrency": "Concurrency", "budget": "Budget in $", "token_budget": "Token budget"}
         fields = {label: f"{value:.12g}" if (value := getattr(allowance, key)) else "" for key, label in names.items()}
@@ -106,6 +104,6 @@ class LivePane(Vertical):
                 numbers = [float(one.removeprefix("$")) if one else None for one in typed]
             except ValueError:
                 raise UsageError("Give plain numbers, such as 16 or 12.5.") from None
-            adjust(self._view.folder, **dict(zip(names, numbers, strict=True)))
+            control.adjust(self._view.folder, **dict(zip(names, numbers, strict=True)))
 
         self.app.push_screen(InputDialog("For the rest of the run", fields, change, "An empty budget is no limit."))

@@ -10,18 +10,20 @@ from textual.binding import Binding, BindingType
 from textual.widgets import Input, Static
 from textual.worker import get_current_worker
 
-from bbcore import userfiles
-from bbcore.config import OFF, save_parser
-from bbcore.errors import UsageError
-from bbcore.models.choices import model_choices
-from bbcore.models.trial import try_model
-from bbcore.official.tree import IncompleteCases
-from bbcore.runner import control
-from bbcore.runner.estimate import estimate_cost
-from bbcore.runner.plan import ParserNeeded, arms_of, configuration, plan_run
-from bbcore.runner.selection import estimate_instances
-from bbcore.runner.spec import RunSpec
-from bbcore.store.folder import RunFolder
+from bbcore import RunSpec, UsageError, estimate_cost, model_choices, try_model
+from bbcore.api.facades.planning import (
+    OFF,
+    IncompleteCases,
+    ParserNeeded,
+    arms_of,
+    configuration,
+    control,
+    estimate_instances,
+    plan_run,
+    save_parser,
+    userfiles,
+)
+from bbcore.api.facades.runs import RunFolder
 from bbtui.dialogs.confirm import ConfirmDialog
 from bbtui.dialogs.text_input import InputDialog
 from bbtui.formatting import text

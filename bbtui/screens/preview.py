@@ -11,8 +11,8 @@ from textual.binding import Binding, BindingType
 from textual.widgets import Static
 from textual_plotext import PlotextPlot
 
-from bbcore.errors import UsageError
-from bbcore.triage.previews import File, Previewer
+from bbcore import UsageError
+from bbcore.api.facades.triage import File, Previewer
 from bbtui.formatting import text
 from bbtui.screens.base import BaseScreen
 from bbtui.screens.try_view import file_size

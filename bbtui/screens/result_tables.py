@@ -2,12 +2,9 @@
 
 from rich.text import Text
 
-from bbcore.models.client import total
-from bbcore.store.journal import Attempt
-from bbcore.suite.vocabulary import short_subset
-from bbcore.triage.facts import cause_of, is_failure
-from bbcore.triage.groups import FAILING_BELOW, Group
-from bbcore.triage.review import Review
+from bbcore.api.facades.basics import short_subset
+from bbcore.api.facades.runs import Attempt, total
+from bbcore.api.facades.triage import FAILING_BELOW, Group, Review, cause_of, is_failure
 from bbtui.dialogs.picker import Choice
 from bbtui.formatting import text
 from bbtui.state.run_view import RunView

@@ -13,14 +13,10 @@ from textual.binding import Binding, BindingType
 from textual.containers import Vertical
 from textual.widgets import Input, Static
 
-from bbcore.errors import UsageError
-from bbcore.files import user_path
-from bbcore.store.folder import RunFolder
-from bbcore.store.formats import TryRecord
-from bbcore.store.journal import Attempt
-from bbcore.triage import exporting, filters
-from bbcore.triage.facts import is_failure
-from bbcore.triage.groups import Group, group_attempts
+from bbcore import UsageError
+from bbcore.api.facades.basics import user_path
+from bbcore.api.facades.runs import Attempt, RunFolder, TryRecord
+from bbcore.api.facades.triage import Group, exporting, filters, group_attempts, is_failure
 from bbtui.actions.debug import DEBUG_BINDING, DebugActions
 from bbtui.actions.labels import LABEL_BINDINGS, LabelActions, failures_among, next_place
 from bbtui.dialogs.picker import PickerDialog

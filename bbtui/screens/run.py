@@ -13,10 +13,8 @@ from textual.app import ComposeResult
 from textual.binding import Binding, BindingType
 from textual.widgets import Static, TabbedContent, TabPane
 
-from bbcore.api.run import Run
-from bbcore.errors import UsageError
-from bbcore.store.folder import RunFolder
-from bbcore.store.formats import State
+from bbcore import Run, UsageError
+from bbcore.api.facades.runs import RunFolder, State
 from bbtui.actions.navigation import OpenAnalysis
 from bbtui.dialogs.confirm import ConfirmDialog
 from bbtui.formatting import text
@@ -135,7 +133,7 @@ class RunScreen(BaseScreen[None]):
         self._scores_due = time.monotonic() + (wait if self._view.is_live else 0)
 
     def _compute_scores(self) -> list[Scores]:
-        from bbcore.analysis.scores import score_rows
+        from bbcore.api.facades.findings import score_rows
 
         manifest, attempts, review = self._folder.manifest, self._view.attempts, self._view.review
         rows = score_rows(manifest, attempts)

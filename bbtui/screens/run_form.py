@@ -9,16 +9,10 @@ from textual.binding import Binding, BindingType
 from textual.containers import Horizontal, Vertical
 from textual.widgets import Input, Label
 
-from bbcore import userfiles
-from bbcore.config import EFFORTS, OFF
-from bbcore.errors import UsageError
-from bbcore.files import user_path
-from bbcore.paradigms.registry import CODEACT, paradigm_titles
-from bbcore.recordings.cards import load_cards
-from bbcore.recordings.holdings import recordings_at_hand
-from bbcore.runner.spec import RunSpec
-from bbcore.suite.task import load_tasks
-from bbcore.suite.vocabulary import DIFFICULTY_WEIGHTS, SUBSETS, short_subset
+from bbcore import RunSpec, UsageError
+from bbcore.api.facades.basics import DIFFICULTY_WEIGHTS, SUBSETS, short_subset, user_path
+from bbcore.api.facades.planning import CODEACT, EFFORTS, OFF, paradigm_titles, userfiles
+from bbcore.api.facades.suite import load_cards, load_tasks, recordings_at_hand
 from bbtui.dialogs.checklist import ChecklistDialog
 from bbtui.formatting import text
 from bbtui.widgets.model_table import ModelTable

@@ -6,16 +6,13 @@ from typing import TYPE_CHECKING, NamedTuple
 
 from rich.text import Text
 
-from bbcore.analysis.caveats import marked
-from bbcore.models.client import total
-from bbcore.store.arms import Arm
-from bbcore.store.formats import Activity, Manifest
-from bbcore.suite.vocabulary import short_subset
+from bbcore.api.facades.basics import short_subset
+from bbcore.api.facades.runs import Activity, Arm, Manifest, marked, total
 from bbtui.formatting import text
 from bbtui.widgets.row_table import Column, RowTable
 
 if TYPE_CHECKING:
-    from bbcore.analysis.scores import Row
+    from bbcore.api.facades.findings import Row
 
 _HEADINGS = {"foundational": "Found.", "neurocognitive": "Neuro.", "physiological": "Physio."}
 

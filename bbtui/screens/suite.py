@@ -13,11 +13,9 @@ from textual.widgets import Input, Static, TabPane
 from textual.worker import get_current_worker
 
 import bbcore
-from bbcore.errors import UsageError
-from bbcore.recordings.cards import Card, load_cards
-from bbcore.recordings.holdings import recordings_at_hand
-from bbcore.suite.task import Task, load_tasks
-from bbcore.suite.vocabulary import short_subset
+from bbcore import UsageError
+from bbcore.api.facades.basics import short_subset
+from bbcore.api.facades.suite import Card, Task, load_cards, load_tasks, recordings_at_hand
 from bbtui.dialogs.text_input import InputDialog
 from bbtui.formatting import text
 from bbtui.screens.base import BaseScreen

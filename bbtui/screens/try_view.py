@@ -6,14 +6,10 @@ from functools import cached_property
 from rich.filesize import decimal
 from rich.text import Text
 
-from bbcore.checks.verdict import CheckResult
-from bbcore.models.client import total
-from bbcore.store.lines import size_of
-from bbcore.suite.instance import Instance
+from bbcore.api.facades.runs import size_of, total
+from bbcore.api.facades.triage import CheckResult, File, Instance, artifact_of, cause_of, files_of
 from bbcore.transcript.events import Event, Started
 from bbcore.transcript.provenance import Trail, place_in_report
-from bbcore.triage.facts import cause_of
-from bbcore.triage.previews import File, artifact_of, files_of
 from bbtui.formatting import text
 from bbtui.state.run_view import RunView
 from bbtui.widgets.check_views import check_view, fact

@@ -8,14 +8,10 @@ from contextlib import nullcontext
 
 from textual.screen import Screen
 
-from bbcore.collecting import lasting_objects
-from bbcore.errors import UsageError
-from bbcore.store.folder import RunFolder
-from bbcore.store.formats import State, TryRecord
-from bbcore.store.journal import Attempt, Journal
-from bbcore.store.notes import Entry, Notes
-from bbcore.store.recovery import Progress
-from bbcore.triage.review import Review
+from bbcore import UsageError
+from bbcore.api.facades.basics import lasting_objects
+from bbcore.api.facades.runs import Attempt, Entry, Journal, Notes, Progress, RunFolder, State, TryRecord
+from bbcore.api.facades.triage import Review
 from bbtui.state.write_queue import WRITER
 
 _RECENT_TRIES = 2000

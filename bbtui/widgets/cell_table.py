@@ -8,8 +8,8 @@ from textual import events
 from textual.binding import Binding, BindingType
 from textual.message import Message
 
-from bbcore.analysis.tables import Cell, Line, Table
-from bbcore.wording import one_line
+from bbcore.api.facades.basics import one_line
+from bbcore.api.facades.findings import Cell, Line, Table
 from bbtui.formatting.grid import Grid
 from bbtui.widgets.row_table import Column, RowTable
 

@@ -6,11 +6,21 @@ from collections.abc import Iterator, Sequence
 from rich.cells import cell_len, set_cell_size
 from rich.text import Text
 
-from bbcore.checks.registry import view_of
-from bbcore.checks.verdict import JUDGE_SAYS, CheckResult
-from bbcore.checks.views import Alignment, Band, Judgement, Members, Pair, Timeline
-from bbcore.files import shorten
-from bbcore.values import as_label, as_number, show
+from bbcore.api.facades.basics import shorten
+from bbcore.api.facades.triage import (
+    JUDGE_SAYS,
+    Alignment,
+    Band,
+    CheckResult,
+    Judgement,
+    Members,
+    Pair,
+    Timeline,
+    as_label,
+    as_number,
+    show,
+    view_of,
+)
 from bbtui.formatting import text
 from bbtui.widgets.text_view import wrapped
 from bbtui.widgets.transcript import capped

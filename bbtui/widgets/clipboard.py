@@ -2,8 +2,8 @@
 
 from textual.app import App
 
-from bbcore.errors import UsageError
-from bbcore.files import user_path, valid_text
+from bbcore import UsageError
+from bbcore.api.facades.basics import user_path, valid_text
 
 _CLIPBOARD_BYTES = 74_000
 """Many terminals drop a longer OSC 52 sequence without a word."""

@@ -7,8 +7,7 @@ from textual.suggester import Suggester
 from textual.timer import Timer
 from textual.widgets import Input
 
-from bbcore.triage.entries import LABELS
-from bbcore.triage.facts import FLAGS, NUMBERS, TEXTS, VOCABULARIES
+from bbcore.api.facades.triage import FLAGS, LABELS, NUMBERS, TEXTS, VOCABULARIES
 
 _SETTLE_SECONDS = 0.15
 _KNOWN = {**VOCABULARIES, "cause": [*list(LABELS)[:8], "unexplained"], "label": LABELS}

@@ -8,8 +8,8 @@ from rich.cells import cell_len, set_cell_size
 from rich.text import Text
 from textual_plotext import PlotextPlot
 
-from bbcore.analysis.tables import Cell, axis_ends
-from bbcore.wording import one_line
+from bbcore.api.facades.basics import one_line
+from bbcore.api.facades.findings import Cell, axis_ends
 
 FRAME_ROWS = 4  # the title, two lines of frame, and the ticks
 _LEAST_WIDTH = 40

@@ -7,7 +7,7 @@ from pathlib import Path
 
 from rich.text import Text
 
-from bbcore.store.feed import Feed
+from bbcore.api.facades.runs import Feed
 from bbcore.transcript.events import Cell, CellFailed, Event, FeedLine, Finished, Output, Plan, Reported, Waited
 from bbtui.formatting.text import clean, plain
 from bbtui.widgets.text_view import TextView, wrapped

@@ -6,8 +6,8 @@ from typing import ClassVar
 from rich.text import Text
 from textual.binding import Binding, BindingType
 
-from bbcore.models.baseline_names import BASELINES
-from bbcore.models.choices import ModelChoice
+from bbcore.api.facades.planning import ModelChoice
+from bbcore.api.facades.runs import BASELINES
 from bbtui.formatting import text
 from bbtui.widgets.row_table import Column, RowTable
 from bbtui.widgets.toggles import Toggles

@@ -17,7 +17,7 @@ from textual.message import Message
 from textual.scroll_view import ScrollView
 from textual.strip import Strip
 
-from bbcore.files import shorten
+from bbcore.api.facades.basics import shorten
 from bbtui.formatting.text import plain
 
 Row = TypeVar("Row")

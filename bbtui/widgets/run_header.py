@@ -5,9 +5,7 @@ import time
 from rich.text import Text
 from textual.widgets import Static
 
-from bbcore.models.client import Role, Usage, total
-from bbcore.store.formats import State
-from bbcore.store.pace import Pace, pace_of
+from bbcore.api.facades.runs import Pace, Role, State, Usage, pace_of, total
 from bbtui.formatting import text
 from bbtui.state.run_view import RunView
 from bbtui.widgets.text_view import wrapped

@@ -6,7 +6,7 @@ from collections.abc import Iterator, Sequence
 from rich.syntax import Syntax
 from rich.text import Text
 
-from bbcore.sandbox.output import gap_marker
+from bbcore.api.facades.triage import gap_marker
 from bbcore.transcript.events import Asked, Cell, Event, Output, Replied, Started, Traceback, Waited
 from bbcore.transcript.turns import with_turns
 from bbtui.formatting.text import clean, plain

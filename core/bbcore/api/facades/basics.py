@@ -1,0 +1,28 @@
+"""Errors, wording, files and the suite's vocabulary. Everything imports this, so it stays light."""
+
+from bbcore import locations
+from bbcore.collecting import lasting_objects
+from bbcore.errors import require_known
+from bbcore.files import shorten, user_path, valid_text
+from bbcore.suite.vocabulary import DIFFICULTY_WEIGHTS, SUBSETS, short_subset
+from bbcore.wording import NOTHING, clean, cost, count, interval, one_line, score, share
+
+__all__ = [
+    "DIFFICULTY_WEIGHTS",
+    "NOTHING",
+    "SUBSETS",
+    "clean",
+    "cost",
+    "count",
+    "interval",
+    "lasting_objects",
+    "locations",
+    "one_line",
+    "require_known",
+    "score",
+    "share",
+    "short_subset",
+    "shorten",
+    "user_path",
+    "valid_text",
+]

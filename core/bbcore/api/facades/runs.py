@@ -1,0 +1,43 @@
+"""Reading a run's folder. The home screen imports this before its first paint, so it stays light."""
+
+from bbcore.analysis.caveats import legend, marked
+from bbcore.endings import ENDINGS
+from bbcore.models.baseline_names import BASELINES, is_baseline
+from bbcore.models.client import Role, Usage, total
+from bbcore.store.arms import Arm
+from bbcore.store.feed import Feed
+from bbcore.store.folder import RunFolder, find_run
+from bbcore.store.formats import Activity, Manifest, State, TryRecord, TryResult
+from bbcore.store.journal import Attempt, Journal
+from bbcore.store.lines import size_of
+from bbcore.store.notes import Entry, Notes
+from bbcore.store.pace import Pace, pace_of
+from bbcore.store.recovery import Progress
+
+__all__ = [
+    "BASELINES",
+    "ENDINGS",
+    "Activity",
+    "Arm",
+    "Attempt",
+    "Entry",
+    "Feed",
+    "Journal",
+    "Manifest",
+    "Notes",
+    "Pace",
+    "Progress",
+    "Role",
+    "RunFolder",
+    "State",
+    "TryRecord",
+    "TryResult",
+    "Usage",
+    "find_run",
+    "is_baseline",
+    "legend",
+    "marked",
+    "pace_of",
+    "size_of",
+    "total",
+]

@@ -1,0 +1,26 @@
+"""Tasks and datasets."""
+
+from collections.abc import Sequence
+
+from bbcore.recordings.cards import Card, load_cards
+from bbcore.recordings.holdings import recordings_at_hand
+from bbcore.recordings.reading_options import ReadingOptions
+from bbcore.runner.proving import GUESS_INSTANCES
+from bbcore.suite.task import Task, load_tasks
+
+__all__ = [
+    "GUESS_INSTANCES",
+    "Card",
+    "ReadingOptions",
+    "Task",
+    "load_cards",
+    "load_tasks",
+    "parse_stage_map",
+    "recordings_at_hand",
+]
+
+
+def parse_stage_map(entries: Sequence[str]) -> dict[str, str]:
+    from bbcore.recordings import stage_codes  # it loads numpy, which no command's start may wait for
+
+    return stage_codes.parse_stage_map(entries)

@@ -1,0 +1,54 @@
+"""Filters, groups, labels and previews, and the checks of an attempt as they are shown."""
+
+from bbcore.checks.registry import view_of
+from bbcore.checks.verdict import JUDGE_SAYS, CheckResult
+from bbcore.checks.views import Alignment, Band, Judgement, Members, Pair, Timeline
+from bbcore.sandbox.output import gap_marker
+from bbcore.suite.instance import Instance
+from bbcore.triage import exporting, filters
+from bbcore.triage.api import with_id
+from bbcore.triage.entries import LABELS, label_entry, note_entry, override_entry, read_score
+from bbcore.triage.facts import FLAGS, NUMBERS, TEXTS, VOCABULARIES, cause_of, is_failure
+from bbcore.triage.groups import FAILING_BELOW, Group, group_attempts
+from bbcore.triage.previews import File, Previewer, artifact_of, files_of
+from bbcore.triage.review import Review
+from bbcore.values import as_label, as_number, show
+
+__all__ = [
+    "FAILING_BELOW",
+    "FLAGS",
+    "JUDGE_SAYS",
+    "LABELS",
+    "NUMBERS",
+    "TEXTS",
+    "VOCABULARIES",
+    "Alignment",
+    "Band",
+    "CheckResult",
+    "File",
+    "Group",
+    "Instance",
+    "Judgement",
+    "Members",
+    "Pair",
+    "Previewer",
+    "Review",
+    "Timeline",
+    "artifact_of",
+    "as_label",
+    "as_number",
+    "cause_of",
+    "exporting",
+    "files_of",
+    "filters",
+    "gap_marker",
+    "group_attempts",
+    "is_failure",
+    "label_entry",
+    "note_entry",
+    "override_entry",
+    "read_score",
+    "show",
+    "view_of",
+    "with_id",
+]
