@@ -13,10 +13,10 @@ from functools import cache
 from pathlib import Path
 from typing import Any
 
+from bbcore.base.endings import ENDINGS
+from bbcore.base.files import digest
+from bbcore.base.limits import Limits
 from bbcore.checks.verdict import CheckResult, Unit, Verdict
-from bbcore.endings import ENDINGS
-from bbcore.files import digest
-from bbcore.limits import Limits
 from bbcore.models.client import Usage
 from bbcore.runner.job import Job
 from bbcore.scoring.checking import result_of, totals, unscored_checks

@@ -14,7 +14,7 @@ from pathlib import Path
 
 from welch_load import INSTRUCTION, PARSER_PROMPT, arguments, right_answer, run_bbtui, serving
 
-from bbcore import locations
+from bbcore.base import locations
 from bbcore.sandbox.machine import usable_cores
 
 INSPECT = "inspect-ai==0.3.298"

@@ -7,7 +7,7 @@ from filelock import FileLock
 
 import bbcore
 import forking
-from bbcore import locations
+from bbcore.base import locations
 from bbcore.runner import control
 from bbcore.runner.plan import demo_spec
 from bbcore.runner.selection import select_instances

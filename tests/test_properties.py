@@ -6,9 +6,9 @@ from contextlib import closing
 
 import pytest
 
-from bbcore import userfiles
+from bbcore.base import userfiles
+from bbcore.base.errors import UsageError
 from bbcore.checks.verdict import Mark
-from bbcore.errors import UsageError
 from bbcore.models.client import Usage, total
 from bbcore.official.case import read_case
 from bbcore.paradigms.codeact.reply import read_reply

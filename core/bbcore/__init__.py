@@ -11,9 +11,9 @@ if TYPE_CHECKING:
     from bbcore.api import data, tasks, tools
     from bbcore.api.checks import check_setup, verify
     from bbcore.api.run import Run, dry_run, import_run, open_run, start_demo, start_run
-    from bbcore.errors import UsageError
+    from bbcore.base.errors import UsageError
     from bbcore.models.choices import model_choices
-    from bbcore.models.trial import try_model
+    from bbcore.models.probe import try_model
     from bbcore.paradigms.custom import AgentBrief, AgentCell, AgentModel, AgentSandbox
     from bbcore.runner.estimate import estimate_cost
     from bbcore.runner.spec import RunSpec, read_spec
@@ -63,11 +63,11 @@ _PLACES = {
     "analyse": "analysis.report:analyse",
     "diff": "analysis.diff:diff",
     "RunSpec": "runner.spec:RunSpec",
-    "UsageError": "errors:UsageError",
+    "UsageError": "base.errors:UsageError",
     "list_runs": "store.catalogue:list_runs",
     "estimate_cost": "runner.estimate:estimate_cost",
     "model_choices": "models.choices:model_choices",
-    "try_model": "models.trial:try_model",
+    "try_model": "models.probe:try_model",
     "debugger": "debugger",
     "kit": "suite.kit",
     "plugins": "toolbox.plugins",

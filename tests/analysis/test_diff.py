@@ -7,7 +7,7 @@ import pytest
 
 import bbcore
 from analysis_helpers import SLEEP, ended, given_run, picked
-from bbcore.limits import Limits
+from bbcore.base.limits import Limits
 from bbcore.store.settings import stored
 
 

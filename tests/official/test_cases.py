@@ -2,7 +2,7 @@
 
 import pytest
 
-from bbcore.errors import UsageError
+from bbcore.base.errors import UsageError
 from bbcore.paradigms.query import query
 from bbcore.runner.selection import select_instances
 from bbcore.runner.spec import RunSpec

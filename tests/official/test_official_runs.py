@@ -8,11 +8,11 @@ import sys
 import pytest
 
 import bbcore
-from bbcore.errors import UsageError
+from bbcore.base.errors import UsageError
 from bbcore.official.exporting import export_results
 from bbcore.store.folder import RunFolder
 from helpers import bbtui, bbtui_json, finish, metric, start_scripted, write_case
-from official.sample_solutions import PRELUDE, SOLUTIONS
+from sample_solutions import PRELUDE, SOLUTIONS
 from scripted import echo, in_order, report_the_output_of
 
 

@@ -5,7 +5,7 @@ import json
 import pytest
 
 import bbcore
-from bbcore.errors import UsageError
+from bbcore.base.errors import UsageError
 from bbcore.official.importing import import_results
 from helpers import bbtui
 

@@ -2,13 +2,13 @@ import numpy as np
 import pytest
 
 import bbcore
-from bbcore.errors import UsageError
-from bbcore.recordings.adding import add_dataset
-from bbcore.recordings.cards import load_cards, own_card_paths
-from bbcore.recordings.holdings import recordings_at_hand
-from bbcore.recordings.opening import open_source
-from bbcore.recordings.reading_options import ReadingOptions
-from bbcore.recordings.surveying import usable_part
+from bbcore.base.errors import UsageError
+from bbcore.recordings.datasets.adding import add_dataset
+from bbcore.recordings.datasets.cards import load_cards, own_card_paths
+from bbcore.recordings.datasets.local_copy import recordings_at_hand
+from bbcore.recordings.datasets.opening import open_source
+from bbcore.recordings.datasets.surveying import usable_part
+from bbcore.recordings.readers.options import ReadingOptions
 from bbcore.runner.selection import select_instances
 from bbtui.cli import data
 from helpers import bbtui, bbtui_json

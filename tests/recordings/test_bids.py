@@ -3,9 +3,9 @@ import mne_bids
 import numpy as np
 import pytest
 
-from bbcore.errors import UsageError
-from bbcore.recordings.adding import add_dataset
-from bbcore.recordings.reading_options import ReadingOptions
+from bbcore.base.errors import UsageError
+from bbcore.recordings.datasets.adding import add_dataset
+from bbcore.recordings.readers.options import ReadingOptions
 from recording_files import column, eeg, inspect, sine, write_edf
 
 TABLE = """name type units status

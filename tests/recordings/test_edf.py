@@ -1,8 +1,8 @@
 import numpy as np
 import pytest
 
-from bbcore.errors import UsageError
-from bbcore.recordings.formats import read_recording
+from bbcore.base.errors import UsageError
+from bbcore.recordings.readers.formats import read_recording
 from recording_files import SINE_SD, Signal, column, eeg, inspect, pulses, sine, write_edf
 
 EVENTS = [(2, 1), (5, 2), (8, 1)]

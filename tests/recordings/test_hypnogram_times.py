@@ -1,6 +1,6 @@
 import pytest
 
-from bbcore.errors import UsageError
+from bbcore.base.errors import UsageError
 from recording_files import eeg, inspect, sine, write_edf
 
 LATE = [[300, 360, "W"], [360, 420, "N2"], [420, 480, "REM"]]

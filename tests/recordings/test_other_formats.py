@@ -5,8 +5,8 @@ import pytest
 from antio.libeep import pyeep
 from scipy.io import savemat
 
-from bbcore.errors import UsageError
-from bbcore.recordings.formats import read_recording
+from bbcore.base.errors import UsageError
+from bbcore.recordings.readers.formats import read_recording
 from recording_files import (
     SINE_SD,
     column,

@@ -3,8 +3,8 @@
 import random
 
 import bbcore
-from bbcore.recordings.adding import add_dataset
-from bbcore.recordings.reading_options import ReadingOptions
+from bbcore.recordings.datasets.adding import add_dataset
+from bbcore.recordings.readers.options import ReadingOptions
 from bbcore.runner.selection import select_instances
 from recording_files import Signal, pulses, write_edf
 

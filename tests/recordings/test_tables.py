@@ -1,8 +1,8 @@
 import numpy as np
 import pytest
 
+from bbcore.base.errors import UsageError
 from bbcore.checks.decoding import compare_tables
-from bbcore.errors import UsageError
 from bbcore.triage.preview_job import preview
 from recording_files import SINE_SD, column, inspect, mind_monitor_text, openbci_text, sine
 

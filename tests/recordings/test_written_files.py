@@ -8,10 +8,10 @@ import numpy as np
 import pytest
 
 import fuzzing
-from bbcore.errors import UsageError
-from bbcore.recordings.events import all_events
-from bbcore.recordings.reading import read_any
-from bbcore.recordings.reading_options import ReadingOptions
+from bbcore.base.errors import UsageError
+from bbcore.recordings.readers.any_file import read_any
+from bbcore.recordings.readers.events import all_events
+from bbcore.recordings.readers.options import ReadingOptions
 from recording_files import Signal, write_brainvision, write_edf
 
 MICROVOLTS = {"uV": 1, "µV": 1, "mV": 1e3, "V": 1e6, "nV": 1e-3}

@@ -44,7 +44,7 @@ def test_describing_and_the_command_line_import_nothing_slow():
 
 
 @pytest.mark.parametrize(
-    ("tool", "arguments", "mend"),
+    ("tool", "arguments", "fix"),
     [
         ("spectrun", {}, "Did you mean 'spectrum'"),
         ("spectrum", {"source": "r9"}, "r1 (signal)"),
@@ -62,11 +62,11 @@ def test_describing_and_the_command_line_import_nothing_slow():
         ("export", {"source": "r1", "path": "input/x.npy"}, "read-only"),
     ],
 )
-def test_a_bad_call_says_how_to_mend_it(tool, arguments, mend):
+def test_a_bad_call_says_how_to_mend_it(tool, arguments, fix):
     Path("input").mkdir()
     Path("input/broken.edf").write_text("not a recording")
     signal(Cz=sine(10))
-    assert mend in session.call(tool, arguments)["error"]
+    assert fix in session.call(tool, arguments)["error"]
 
 
 def test_harmless_slips_are_forgiven():

@@ -13,8 +13,8 @@ from bbcore.analysis.estimates import OVERALL, Estimate, Sample, coded, differen
 from bbcore.analysis.ranking import rank, score_on
 from bbcore.analysis.scores import rows_of
 from bbcore.analysis.stability import mpad, repeat_spread
-from bbcore.config import EFFORTS
 from bbcore.models.client import Usage
+from bbcore.models.config import EFFORTS
 from bbcore.store.formats import TryRecord
 
 

@@ -3,10 +3,10 @@
 from collections.abc import Callable, Iterator, Sequence
 from contextlib import suppress
 
-from bbcore.errors import UsageError
-from bbcore.files import digest
+from bbcore.base.errors import UsageError
+from bbcore.base.files import digest
+from bbcore.base.wording import count
 from bbcore.store.folder import RunFolder
-from bbcore.wording import count
 
 _SETTINGS: dict[str, Callable[[RunFolder], object]] = {
     "parsers": lambda folder: folder.manifest.parser,

@@ -14,11 +14,11 @@ from bbcore.analysis.findings import Findings
 from bbcore.analysis.report import describe, distinct, narrowed_to, subset_ids, warnings_about
 from bbcore.analysis.report_tables import STAR, counted_in, in_order
 from bbcore.analysis.tables import Cell, Column, Line, Selection, Table, difference_cell, score_cell
-from bbcore.errors import UsageError, unknown
+from bbcore.base.errors import UsageError, unknown
+from bbcore.base.wording import count
 from bbcore.store.arms import Arm
 from bbcore.store.folder import RunFolder, find_run
 from bbcore.suite.vocabulary import short_subset
-from bbcore.wording import count
 
 Pair = tuple[ArmResults, ArmResults]
 _NAMES = ("run", "model", "paradigm", "effort")

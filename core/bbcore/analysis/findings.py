@@ -5,7 +5,7 @@ from typing import TYPE_CHECKING
 
 from bbcore.analysis.formats.saving import render, save
 from bbcore.analysis.report_data import ReportData
-from bbcore.errors import require_known
+from bbcore.base.errors import require_known
 
 if TYPE_CHECKING:
     import pandas as pd

@@ -10,7 +10,7 @@ from bbcore.analysis.arms import ArmResults, Record, load, narrowed
 from bbcore.analysis.comparability import comparability_warnings
 from bbcore.analysis.findings import Findings
 from bbcore.analysis.report_tables import ReportTables
-from bbcore.errors import UsageError
+from bbcore.base.errors import UsageError
 from bbcore.store.folder import RunFolder, find_run
 from bbcore.store.pending import PendingRescore
 from bbcore.suite.vocabulary import SUBSETS, subset_id

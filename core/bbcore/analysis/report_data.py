@@ -5,7 +5,7 @@ from typing import Any
 
 from bbcore.analysis.arms import Record
 from bbcore.analysis.tables import Table
-from bbcore.errors import require_known
+from bbcore.base.errors import require_known
 
 # In JSON the main analysis is under the key that scripts rely on.
 _JSON_KEYS = {"leaderboard": "rows", "difference": "rows"}

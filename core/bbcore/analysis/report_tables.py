@@ -4,7 +4,6 @@ from collections import Counter
 from collections.abc import Callable, Iterable, Sequence
 from dataclasses import replace
 
-from bbcore import wording
 from bbcore.analysis.analyses import cause_of
 from bbcore.analysis.arms import UNITS, ArmResults, Record
 from bbcore.analysis.caveats import legend, marked
@@ -21,8 +20,9 @@ from bbcore.analysis.tables import (
     score_cell,
     spread_cell,
 )
+from bbcore.base import wording
+from bbcore.base.wording import count
 from bbcore.suite.vocabulary import SUBSETS, short_subset
-from bbcore.wording import count
 
 _UNRANKED = "Unranked"
 STAR = "A star marks a difference whose interval leaves out 0."

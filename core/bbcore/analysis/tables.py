@@ -4,9 +4,9 @@ from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass, replace
 from typing import Literal
 
-from bbcore import wording
 from bbcore.analysis.arms import ArmResults, Record
 from bbcore.analysis.estimates import verdict
+from bbcore.base import wording
 from bbcore.store.folder import RunFolder
 from bbcore.store.formats import TryRecord
 

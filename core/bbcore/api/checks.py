@@ -3,8 +3,8 @@
 from pathlib import Path
 from typing import Any
 
-from bbcore.checkup import checkup
-from bbcore.files import user_path
+from bbcore.api.doctor import checkup
+from bbcore.base.files import user_path
 from bbcore.official.verify import verify_file
 
 

@@ -8,13 +8,13 @@ from collections.abc import Callable
 from pathlib import Path
 from typing import Any, NamedTuple
 
-from bbcore import locations, userfiles
-from bbcore.files import user_path
-from bbcore.recordings import fetch as fetching
-from bbcore.recordings.cards import Card, load_cards, shipped_cards
-from bbcore.recordings.fetch import FetchError
-from bbcore.recordings.holdings import recordings_at_hand
-from bbcore.recordings.reading_options import ReadingOptions
+from bbcore.base import locations, userfiles
+from bbcore.base.files import user_path
+from bbcore.recordings.datasets import fetch as fetching
+from bbcore.recordings.datasets.cards import Card, load_cards, shipped_cards
+from bbcore.recordings.datasets.fetch import FetchError
+from bbcore.recordings.datasets.local_copy import recordings_at_hand
+from bbcore.recordings.readers.options import ReadingOptions
 from bbcore.runner.selection import why_tasks_do_not_apply
 from bbcore.suite.builder import Progress
 
@@ -62,7 +62,7 @@ def fetch(
 
 def inspect(file: str | Path, **options: Any) -> dict[str, Any]:
     """What is understood of a recording or a hypnogram."""
-    from bbcore.recordings.inspection import inspect_file
+    from bbcore.recordings.datasets.inspection import inspect_file
 
     return inspect_file(user_path(file), userfiles.validate(ReadingOptions, options, ""))
 
@@ -71,7 +71,7 @@ def add(
     path: str | Path, name: str, *, condition: str | None = None, on_progress: Progress | None = None, **options: Any
 ) -> dict[str, Any]:
     """Add your own recordings, which stay where they are, and try each task on them. If it raises, none is added."""
-    from bbcore.recordings.adding import add_dataset
+    from bbcore.recordings.datasets.adding import add_dataset
 
     reading = userfiles.validate(ReadingOptions, options, "")
     added = add_dataset(Path(path), name, reading, condition, on_progress or (lambda *_: None))
@@ -99,7 +99,7 @@ def add(
 
 def remove(name: str) -> None:
     """Forget a dataset that you added. Its files are not touched."""
-    from bbcore.recordings.adding import remove_dataset
+    from bbcore.recordings.datasets.adding import remove_dataset
 
     remove_dataset(name)
 

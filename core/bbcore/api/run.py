@@ -8,8 +8,8 @@ from dataclasses import asdict
 from pathlib import Path
 from typing import Any
 
-from bbcore.errors import UsageError, require_known
-from bbcore.files import user_path, write_atomically
+from bbcore.base.errors import UsageError, require_known
+from bbcore.base.files import user_path, write_atomically
 from bbcore.models.baseline_names import is_baseline
 from bbcore.models.client import Role, Usage, total
 from bbcore.runner import control, rescoring

@@ -6,10 +6,10 @@ from dataclasses import asdict
 from pathlib import Path
 from typing import Any
 
-from bbcore.files import user_path
-from bbcore.runner.proving import prove_tasks
+from bbcore.base.files import user_path
 from bbcore.runner.selection import possible_instances, select_instances, select_tasks
 from bbcore.runner.spec import RunSpec
+from bbcore.runner.task_check import prove_tasks
 from bbcore.suite.builder import Progress
 from bbcore.suite.task import load_tasks
 from bbcore.suite.template import write_task

@@ -4,7 +4,7 @@ import builtins
 from collections.abc import Mapping
 from typing import Any
 
-from bbcore.errors import UsageError, unknown
+from bbcore.base.errors import UsageError, unknown
 from bbcore.toolbox import session
 
 __all__ = ["call", "list", "problems"]

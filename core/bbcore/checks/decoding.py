@@ -11,10 +11,10 @@ import numpy as np
 import pandas as pd
 from PIL import Image
 
+from bbcore.base.files import shorten
 from bbcore.checks.verdict import Measure, Verdict
-from bbcore.files import shorten
 from bbcore.recordings.channels import site
-from bbcore.recordings.delimited import read_rows
+from bbcore.recordings.readers.delimited import read_rows
 from bbcore.values import as_label, as_number, show, show_briefly
 
 T = TypeVar("T")

@@ -3,11 +3,11 @@
 from pathlib import Path
 from typing import Any
 
+from bbcore.base.files import valid_text
 from bbcore.checks.decoding import Undecodable, image_for_judge
 from bbcore.checks.mode import FileMode
 from bbcore.checks.registry import stored_mode
 from bbcore.checks.verdict import Verdict
-from bbcore.files import valid_text
 
 
 def examine(mode: str, path: str, reference: str, options: dict[str, Any]) -> dict[str, Any]:

@@ -5,9 +5,9 @@ from typing import Any, ClassVar, Literal
 
 from pydantic import NonNegativeFloat, PositiveFloat
 
+from bbcore.base.userfiles import Settings
 from bbcore.checks.verdict import Unit, Verdict
 from bbcore.checks.views import SideBySide, View
-from bbcore.userfiles import Settings
 
 FieldType = Literal["number", "label", "labels", "numbers", "path"]
 Labels = Literal["text", "channels", "stages", "numbers"]

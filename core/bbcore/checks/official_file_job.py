@@ -8,9 +8,9 @@ from typing import Any
 import mne
 import numpy as np
 
+from bbcore.base.files import valid_text
 from bbcore.checks.decoding import Undecodable, decode, image_for_judge
 from bbcore.checks.official import weight_of
-from bbcore.files import valid_text
 from bbcore.values import show_briefly
 
 

@@ -5,7 +5,7 @@ from typing import Annotated, Any, Literal, NamedTuple, get_args
 
 from pydantic import AfterValidator, GetPydanticSchema, JsonValue, model_validator
 
-from bbcore.records import Record
+from bbcore.base.records import Record
 
 Unit = Literal["numeric", "categorical", "set", "sequence", "semantic", "artifact"]
 VerdictKind = Literal[

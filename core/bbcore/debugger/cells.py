@@ -7,10 +7,10 @@ import warnings
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 
+from bbcore.base.wording import clean
 from bbcore.paradigms.brainagent.actions import SPECIALISTS
 from bbcore.transcript import events
 from bbcore.transcript.turns import with_turns
-from bbcore.wording import clean
 
 HELPERS = '''\
 def _show(value):

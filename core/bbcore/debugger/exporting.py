@@ -5,13 +5,13 @@ import re
 import shutil
 from pathlib import Path
 
+from bbcore.base.errors import UsageError
+from bbcore.base.files import derive_seed, replacing, user_path, write_atomically
+from bbcore.base.wording import clean
 from bbcore.debugger.cells import HELPERS, Cell, cells_of, commented
 from bbcore.debugger.recorded import Recorded, find_attempt
-from bbcore.errors import UsageError
-from bbcore.files import derive_seed, replacing, user_path, write_atomically
 from bbcore.paradigms.registry import needs_of
 from bbcore.sandbox.artifacts import FOLDER
-from bbcore.wording import clean
 
 _WARNING = "A model wrote this code, and here no sandbox confines it. Read it before you run it."
 _SETUP = """\

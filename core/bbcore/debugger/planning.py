@@ -8,13 +8,13 @@ from typing import Any
 
 from pydantic import ValidationError
 
-from bbcore import locations
-from bbcore.config import OFF, ModelSettings
-from bbcore.debugger.apart import apart
+from bbcore.base import locations
+from bbcore.base.errors import UsageError, unknown
+from bbcore.debugger.child_process import in_child_process
 from bbcore.debugger.protocol import recording_path
 from bbcore.debugger.recorded import Recorded
-from bbcore.errors import UsageError, unknown
 from bbcore.models.baseline_names import is_baseline
+from bbcore.models.config import OFF, ModelSettings
 from bbcore.models.registry import require_endpoint, resolve_model
 from bbcore.paradigms.registry import needs_of
 from bbcore.runner import own_data
@@ -34,7 +34,7 @@ from bbcore.suite.task import load_tasks
 DEFAULT_MODEL = "baseline/reference"
 
 
-def plan_afresh(instance: str, settings: dict[str, Any]) -> tuple[str, list[str]]:
+def plan_new(instance: str, settings: dict[str, Any]) -> tuple[str, list[str]]:
     """Gives the new run's path, and the notices. `settings` are a `RunSpec`'s."""
     spec = RunSpec.model_validate(settings)
     if spec.name is not None:
@@ -118,7 +118,7 @@ def plan_fork(recorded: Recorded, turn: int | None, spec: RunSpec) -> tuple[RunF
     models, parser = dict(source.models), source.parser
     if not is_baseline(model) and (model not in models or spec.api_base):
         endpoint = spec.model_dump(include={"api_base", "api_key_env"})
-        settings = apart(settings_of, model=model, official=source.official_root, **endpoint)
+        settings = in_child_process(settings_of, model=model, official=source.official_root, **endpoint)
         models[model] = ModelSettings.model_validate(settings)
     if parser == RULES and is_baseline(job.arm.model) and not is_baseline(model):
         parser = model

@@ -7,17 +7,17 @@ import sys
 from dataclasses import dataclass, replace
 from pathlib import Path
 
-from bbcore.debugger.bench import SteppingBench
-from bbcore.debugger.desk import IDLE_HOURS, TICK_SECONDS, Desk
+from bbcore.base.endings import Ended
+from bbcore.base.errors import UsageError
+from bbcore.debugger.control_channel import IDLE_HOURS, TICK_SECONDS, ControlChannel
 from bbcore.debugger.protocol import recording_path
 from bbcore.debugger.recorded import planned_jobs, tries_of
 from bbcore.debugger.replay import Replay
-from bbcore.endings import Ended
-from bbcore.errors import UsageError
+from bbcore.debugger.stepping import SteppingEnvironment
 from bbcore.models.baseline_names import is_baseline
 from bbcore.models.client import Reply, Request
 from bbcore.models.registry import require_key
-from bbcore.paradigms.bench import Bench
+from bbcore.paradigms.environment import Environment
 from bbcore.paradigms.registry import needs_of
 from bbcore.runner.attempt import Try
 from bbcore.runner.services import Services
@@ -58,22 +58,22 @@ class _ReplayServices(Services):
 
 
 class _Debugger:
-    def __init__(self, services: _ReplayServices, desk: Desk) -> None:
+    def __init__(self, services: _ReplayServices, channel: ControlChannel) -> None:
         self._services, self._folder = services, services.folder
         self._origin = services.manifest.debug or DebugOrigin()
         self._replay = Replay(read_transcript(recording_path(self._folder)), self._origin.turn)
         services.replays_baseline = any(is_baseline(turn.model) for turn in self._replay.turns)
         self._try: Try | None = None
-        self._desk = desk
+        self._channel = channel
 
     async def run(self) -> State:
         work, published = asyncio.create_task(self._work()), State()
-        while not (work.done() or self._desk.told_to_end or self._desk.is_forgotten):
-            if (state := self._state().model_copy(update={"obeyed": self._desk.obeyed})) != published:
+        while not (work.done() or self._channel.told_to_end or self._channel.is_forgotten):
+            if (state := self._state().model_copy(update={"obeyed": self._channel.obeyed})) != published:
                 self._folder.save_state(published := state)
             await asyncio.wait([work], timeout=TICK_SECONDS)
-            self._desk.take_commands()
-        why = f"Nobody answered for {IDLE_HOURS} hours. " if self._desk.is_forgotten else ""
+            self._channel.take_commands()
+        why = f"Nobody answered for {IDLE_HOURS} hours. " if self._channel.is_forgotten else ""
         work.cancel()
         await asyncio.wait([work])
         if not work.cancelled() and isinstance(error := work.exception(), UsageError):
@@ -85,7 +85,7 @@ class _Debugger:
     def _state(self) -> State:
         if self._try is None:
             return State(status="running", message="Loading litellm." if self._services.manifest.models else "")
-        if self._desk.is_waiting:
+        if self._channel.is_waiting:
             message = f"Waiting in the debugger. Open it with: bbtui watch {self._folder.name}"
             return State(status="paused", message=message, in_flight=[self._try.recorder.activity])
         return State(status="running", in_flight=[self._try.recorder.activity])
@@ -98,11 +98,11 @@ class _Debugger:
         running = self._try = Try(replace(job, number=len(tries) or 1), self._services)
         paradigm = self._services.paradigms[job.arm.paradigm]
 
-        async def stepped(brief: Brief, bench: Bench) -> str:
+        async def stepped(brief: Brief, environment: Environment) -> str:
             prelude = f"{needed}\n" if (needed := needs_of(job.arm.paradigm).prelude) else ""
             first_stop = self._origin.turn or 0
-            stepping = SteppingBench(
-                bench, running.recorder, self._desk, self._replay, first_stop=first_stop, prelude=prelude
+            stepping = SteppingEnvironment(
+                environment, running.recorder, self._channel, self._replay, first_stop=first_stop, prelude=prelude
             )
             return await paradigm(brief, stepping)
 
@@ -115,11 +115,11 @@ class _Debugger:
 
 
 async def _serve(folder: RunFolder) -> None:
-    desk = Desk(folder)
+    channel = ControlChannel(folder)
     for number in (signal.SIGINT, signal.SIGTERM, signal.SIGHUP):
-        asyncio.get_running_loop().add_signal_handler(number, setattr, desk, "told_to_end", True)
+        asyncio.get_running_loop().add_signal_handler(number, setattr, channel, "told_to_end", True)
     async with _ReplayServices(folder) as services:
-        last_word = await _Debugger(services, desk).run()
+        last_word = await _Debugger(services, channel).run()
     folder.save_state(last_word)
     os._exit(0)  # watchers wait for the lock, and litellm's background tasks would only delay that
 

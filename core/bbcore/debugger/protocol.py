@@ -3,8 +3,8 @@
 from pathlib import Path
 from typing import Any, Literal
 
-from bbcore.paradigms.bench import StepKind
-from bbcore.records import Record
+from bbcore.base.records import Record
+from bbcore.paradigms.environment import StepKind
 from bbcore.store.folder import RunFolder
 
 Action = Literal["run", "edit", "skip", "python", "hint", "go"]

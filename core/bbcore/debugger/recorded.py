@@ -6,7 +6,7 @@ from functools import cached_property
 from pathlib import Path
 from typing import Any
 
-from bbcore.errors import UsageError, unknown
+from bbcore.base.errors import UsageError, unknown
 from bbcore.runner.job import Job
 from bbcore.store.folder import RunFolder, TryFolder, find_run
 from bbcore.transcript.events import Asked, Cell, Event, Replied

@@ -9,14 +9,14 @@ from contextlib import closing, suppress
 from pathlib import Path
 from typing import Any
 
-from bbcore import userfiles
-from bbcore.debugger.apart import apart
-from bbcore.debugger.desk import TICK_SECONDS
-from bbcore.debugger.planning import plan_afresh, plan_fork
+from bbcore.base import userfiles
+from bbcore.base.errors import UsageError
+from bbcore.base.files import valid_text
+from bbcore.debugger.child_process import in_child_process
+from bbcore.debugger.control_channel import TICK_SECONDS
+from bbcore.debugger.planning import plan_fork, plan_new
 from bbcore.debugger.protocol import Action, Order, Stop, stop_path
 from bbcore.debugger.recorded import find_attempt, planned_jobs, tries_of
-from bbcore.errors import UsageError
-from bbcore.files import valid_text
 from bbcore.runner import control
 from bbcore.runner.spec import RunSpec
 from bbcore.sandbox.artifacts import FOLDER
@@ -175,7 +175,7 @@ def check_order(stop: Stop, action: Action, text: str) -> None:
 def start(instance: str, spec: RunSpec | None = None) -> Session:
     """A new attempt at an instance, or at a task's first. With no model in `spec`, it is `baseline/reference`'s."""
     settings = (spec or RunSpec()).model_dump(mode="json", exclude_unset=True)
-    path, notices = apart(plan_afresh, instance=instance, settings=settings)
+    path, notices = in_child_process(plan_new, instance=instance, settings=settings)
     return _launch(RunFolder(Path(path)), notices)
 
 

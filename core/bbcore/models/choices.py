@@ -2,10 +2,10 @@
 
 from typing import NamedTuple
 
-from bbcore.config import ModelSettings, Price, load_config, load_dotenv
+from bbcore.models.authors_variables import with_authors_models
+from bbcore.models.config import ModelSettings, Price, load_config, load_dotenv
 from bbcore.models.listing import KEY_VARIABLES, price_of, usual_provider
 from bbcore.models.registry import missing_keys
-from bbcore.official.environment import with_authors_models
 
 WELL_KNOWN = (
     "openai/gpt-5.5",

@@ -5,7 +5,7 @@ import re
 from collections.abc import Sequence
 from typing import Any
 
-from bbcore.config import OFF, ModelSettings
+from bbcore.models.config import OFF, ModelSettings
 from bbcore.models.listing import listing, usual_provider
 from bbcore.models.litellm_setup import load_litellm
 

@@ -10,8 +10,8 @@ from collections.abc import Container, Iterable, Mapping
 from dataclasses import dataclass
 from typing import Any, NamedTuple
 
-from bbcore.endings import Ended
-from bbcore.files import shorten, valid_text
+from bbcore.base.endings import Ended
+from bbcore.base.files import shorten, valid_text
 from bbcore.models.client import BAD_CALL
 from bbcore.models.wire import Exchange, at
 

@@ -3,7 +3,7 @@
 import os
 from urllib.parse import urlsplit
 
-from bbcore.config import ModelSettings
+from bbcore.models.config import ModelSettings
 from bbcore.models.listing import missing_variables, provider_of
 from bbcore.models.litellm_setup import load_litellm
 

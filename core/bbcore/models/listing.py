@@ -9,7 +9,7 @@ from pathlib import Path
 from typing import Any
 from urllib.parse import urlsplit
 
-from bbcore.config import ModelSettings, Price
+from bbcore.models.config import ModelSettings, Price
 from bbcore.models.litellm_setup import load_litellm
 
 KEY_VARIABLES = {

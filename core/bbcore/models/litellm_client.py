@@ -9,9 +9,9 @@ from collections import defaultdict
 from dataclasses import replace
 from typing import Any
 
-from bbcore.config import EFFORTS, OFF, ModelSettings
-from bbcore.endings import Ended
+from bbcore.base.endings import Ended
 from bbcore.models.client import BAD_CALL, NoNativeTools, Reply, Request, Usage
+from bbcore.models.config import EFFORTS, OFF, ModelSettings
 from bbcore.models.efforts import NONE, levels_for, parameters_for, takes_temperature
 from bbcore.models.faults import NO_TOOLS, TOO_LONG, TOO_MUCH_ROOM, Fault, error_in, fault_of
 from bbcore.models.keys import NO_KEY, key_for

@@ -3,10 +3,10 @@
 import os
 from urllib.parse import urlsplit
 
-from bbcore import locations
-from bbcore.config import Config, ModelSettings
-from bbcore.errors import UsageError, nearest, unknown
+from bbcore.base import locations
+from bbcore.base.errors import UsageError, nearest, unknown
 from bbcore.models.baseline_names import BASELINES, PREFIX
+from bbcore.models.config import Config, ModelSettings
 from bbcore.models.listing import listed_models, listing, missing_variables, provider_of
 
 # litellm lists these providers' models in full, so a name that is not listed is most likely a slip.

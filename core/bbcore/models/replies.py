@@ -6,7 +6,7 @@ from dataclasses import replace
 from itertools import groupby
 from typing import Any
 
-from bbcore.files import strict_json, valid_text
+from bbcore.base.files import strict_json, valid_text
 from bbcore.models.client import BAD_CALL, Message, Reply, ToolCall, Usage
 from bbcore.models.reasoning import split_reasoning
 from bbcore.models.wire import at

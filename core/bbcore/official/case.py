@@ -6,11 +6,11 @@ from typing import Annotated, Any
 
 from pydantic import AliasChoices, BeforeValidator, Field
 
-from bbcore import userfiles
-from bbcore.errors import UsageError
-from bbcore.files import derive_seed
+from bbcore.base import userfiles
+from bbcore.base.errors import UsageError
+from bbcore.base.files import derive_seed
+from bbcore.base.records import ForeignRecord
 from bbcore.official.metrics import Metric, as_check
-from bbcore.records import ForeignRecord
 from bbcore.suite import brief
 from bbcore.suite.instance import AnswerKey, Instance
 from bbcore.suite.vocabulary import LEGACY_NAMES, Difficulty, subset_id

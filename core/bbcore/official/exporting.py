@@ -7,10 +7,10 @@ from pathlib import PurePosixPath
 from statistics import fmean
 from typing import Any
 
+from bbcore.base.errors import UsageError
+from bbcore.base.files import file_digest
 from bbcore.checks.official import METRIC_UNITS
 from bbcore.checks.verdict import SKIPPED, CheckResult
-from bbcore.errors import UsageError
-from bbcore.files import file_digest
 from bbcore.models.client import Usage
 from bbcore.official.metrics import WHOLE_REPORT
 from bbcore.scoring.artifacts import Artifacts

@@ -6,13 +6,13 @@ from collections import Counter
 from datetime import UTC, datetime
 from pathlib import Path
 
-from bbcore import userfiles
+from bbcore.base import userfiles
+from bbcore.base.endings import ENDINGS
+from bbcore.base.errors import UsageError
+from bbcore.base.files import shorten
+from bbcore.base.limits import Limits
 from bbcore.checks.official import unit_of
 from bbcore.checks.verdict import SKIPPED, UNCHECKED, CheckResult, Verdict
-from bbcore.endings import ENDINGS
-from bbcore.errors import UsageError
-from bbcore.files import shorten
-from bbcore.limits import Limits
 from bbcore.models.client import Role, Usage
 from bbcore.official.case import difficulty_of, task_id
 from bbcore.official.metrics import WHOLE_REPORT

@@ -4,8 +4,8 @@ from typing import Any
 
 from pydantic import Field
 
+from bbcore.base.records import ForeignRecord
 from bbcore.checks.official import file_properties, unit_of, weight_of
-from bbcore.records import ForeignRecord
 from bbcore.suite.instance import Check
 
 WHOLE_REPORT = "full_text"

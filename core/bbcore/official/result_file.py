@@ -5,9 +5,9 @@ from typing import Any
 
 from pydantic import Field
 
-from bbcore.endings import ENDINGS
+from bbcore.base.endings import ENDINGS
+from bbcore.base.records import ForeignRecord
 from bbcore.models.faults import is_about_context
-from bbcore.records import ForeignRecord
 
 _TERMINATIONS = {
     "missing_action": "no_action",

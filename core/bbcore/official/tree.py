@@ -8,9 +8,9 @@ from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from pathlib import Path
 
-from bbcore import userfiles
-from bbcore.errors import UsageError
-from bbcore.files import user_path
+from bbcore.base import userfiles
+from bbcore.base.errors import UsageError
+from bbcore.base.files import user_path
 from bbcore.official.case import read_case
 from bbcore.suite.instance import Instance
 from bbcore.suite.vocabulary import SUBSETS

@@ -3,11 +3,11 @@
 from pathlib import Path
 from typing import Any
 
-from bbcore import userfiles
+from bbcore.base import userfiles
+from bbcore.base.errors import UsageError
 from bbcore.checks.official import unit_of
 from bbcore.checks.official_rules import check_value
 from bbcore.checks.verdict import Verdict
-from bbcore.errors import UsageError
 
 
 def verify_file(path: Path) -> list[Verdict]:

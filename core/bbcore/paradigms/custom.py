@@ -10,10 +10,10 @@ from collections.abc import Awaitable, Callable, Sequence
 from dataclasses import dataclass
 from typing import Any, TypeVar
 
-from bbcore.endings import Ended
-from bbcore.files import strict_json, valid_text
+from bbcore.base.endings import Ended
+from bbcore.base.files import strict_json, valid_text
 from bbcore.models.client import Request
-from bbcore.paradigms.bench import SKIPPED, Bench
+from bbcore.paradigms.environment import SKIPPED, Environment
 from bbcore.paradigms.query import input_paths, query
 from bbcore.suite.brief import Brief
 from bbcore.transcript.events import Traceback
@@ -29,8 +29,8 @@ class AttemptOver(BaseException):
 class _Bridge:
     """Carries calls from the agent's thread to the runner's loop, one at a time."""
 
-    def __init__(self, bench: Bench) -> None:
-        self.bench = bench
+    def __init__(self, environment: Environment) -> None:
+        self.environment = environment
         self.calls: asyncio.Queue[tuple[Callable[[], Awaitable[Any]], concurrent.futures.Future[Any]]] = asyncio.Queue()
         self.over: concurrent.futures.Future[None] = concurrent.futures.Future()
         self._loop = asyncio.get_running_loop()
@@ -70,7 +70,7 @@ class AgentModel:
         stop: Sequence[str] = (),
     ) -> str:
         """The reply to a prompt, or to a list of messages with `role` and `content`."""
-        bench, limits = self._bridge.bench, self._bridge.bench.limits
+        environment, limits = self._bridge.environment, self._bridge.environment.limits
         request = Request(
             strict_json([{"role": "user", "content": messages}] if isinstance(messages, str) else list(messages)),
             limits.temperature if temperature is None else temperature,
@@ -79,7 +79,7 @@ class AgentModel:
         )
         if not all(isinstance(message, dict) and {"role", "content"} <= message.keys() for message in request.messages):
             raise TypeError("each message needs the keys `role` and `content`")
-        return self._bridge.call(lambda: bench.ask(request)).text
+        return self._bridge.call(lambda: environment.ask(request)).text
 
 
 @dataclass(frozen=True)
@@ -96,18 +96,18 @@ class AgentSandbox:
         self._bridge = bridge
 
     def run(self, code: str) -> AgentCell:
-        bench = self._bridge.bench
-        cell = self._bridge.call(lambda: bench.review("cell", valid_text(code)))
+        environment = self._bridge.environment
+        cell = self._bridge.call(lambda: environment.review("cell", valid_text(code)))
         if cell is None:
             return AgentCell(False, SKIPPED)
-        result = self._bridge.call(lambda: bench.run_cell(cell))
+        result = self._bridge.call(lambda: environment.run_cell(cell))
         notice = "" if result.status in ("ok", "error") else f"\n[The cell was {result.status}.]"
         return AgentCell(result.status == "ok", result.output + notice)
 
 
-async def run_agent(agent: Callable[..., object], brief: Brief, bench: Bench) -> str:
+async def run_agent(agent: Callable[..., object], brief: Brief, environment: Environment) -> str:
     """The agent gets a thread of its own, so that it cannot hold up other attempts."""
-    bridge = _Bridge(bench)
+    bridge = _Bridge(environment)
     arguments = (
         AgentBrief(brief.instruction, input_paths(brief.inputs), query(brief)),
         AgentModel(bridge),
@@ -130,12 +130,12 @@ async def run_agent(agent: Callable[..., object], brief: Brief, bench: Bench) ->
     finally:
         bridge.over.set_result(None)
     if error := returned.exception():
-        bench.note(Traceback(text="".join(traceback.format_exception(error))))
+        environment.note(Traceback(text="".join(traceback.format_exception(error))))
         raise Ended("agent_fault", f"{type(error).__name__}: {error}")
     report = returned.result()
     if report is not None and not isinstance(report, str):
         raise Ended("agent_fault", f"it returned a {type(report).__name__}, not the report's text")
-    if report and report.strip() and (report := await bench.review("report", valid_text(report))):
+    if report and report.strip() and (report := await environment.review("report", valid_text(report))):
         return report
     raise Ended("no_report")
 
@@ -147,6 +147,6 @@ async def _serve_one_call(bridge: _Bridge) -> None:
         async with asyncio.timeout(_TICK_SECONDS):
             work, answer = await bridge.calls.get()
     except TimeoutError:
-        bridge.bench.spend(time.monotonic() - started)
+        bridge.environment.spend(time.monotonic() - started)
     else:
         answer.set_result(await work())

@@ -8,13 +8,13 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 from typing import Literal
 
-from bbcore.errors import UsageError, unknown
-from bbcore.files import shorten
+from bbcore.base.errors import UsageError, unknown
+from bbcore.base.files import shorten
 from bbcore.models.client import Usage
-from bbcore.paradigms.bench import Paradigm
 from bbcore.paradigms.brainagent.supervisor import brainagent
 from bbcore.paradigms.codeact.loop import codeact
 from bbcore.paradigms.custom import run_agent
+from bbcore.paradigms.environment import Paradigm
 
 CODEACT = "codeact"
 ENTRY_POINTS = "bbtui.agents"

@@ -6,7 +6,7 @@ from contextlib import suppress
 from dataclasses import dataclass
 from datetime import UTC, date, datetime
 
-from bbcore.errors import UsageError
+from bbcore.base.errors import UsageError
 
 DAY_SECONDS = 24 * 3600
 UNIX_TIMES = (1e8, 4e9)

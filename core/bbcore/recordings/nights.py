@@ -7,7 +7,7 @@ from itertools import groupby, pairwise
 import numpy as np
 from numpy.typing import NDArray
 
-from bbcore.errors import UsageError
+from bbcore.base.errors import UsageError
 from bbcore.recordings.clocks import DAY_SECONDS, Moment
 from bbcore.recordings.stages import STAGES, UNSCORED
 from bbcore.recordings.traces import Annotation, Array, Traces

@@ -8,17 +8,18 @@ from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
 from typing import Any
 
+from bbcore.base.disk_space import is_full
+from bbcore.base.endings import Ended
+from bbcore.base.files import derive_seed, shorten, valid_text
 from bbcore.checks.verdict import CheckResult
-from bbcore.endings import Ended
-from bbcore.files import derive_seed, shorten, valid_text
 from bbcore.models.baseline_names import is_baseline
 from bbcore.models.client import Ask, Reply, Request, Role
 from bbcore.runner.baselines import BaselineClient
+from bbcore.runner.environment import AttemptEnvironment
 from bbcore.runner.inputs import require_intact
 from bbcore.runner.job import Job
 from bbcore.runner.recorder import Recorder
 from bbcore.runner.services import Services
-from bbcore.runner.workbench import Workbench
 from bbcore.sandbox.artifacts import FOLDER
 from bbcore.sandbox.session import Sandbox
 from bbcore.scoring.artifacts import Artifacts
@@ -27,7 +28,6 @@ from bbcore.scoring.checking import Checker, totals, unscored_checks
 from bbcore.scoring.json_replies import Unreadable
 from bbcore.scoring.official_cases import parse_with_prompt
 from bbcore.scoring.parser import RULES, ParsedField, parse_with_model, parse_with_rules
-from bbcore.space import is_full
 from bbcore.store.formats import Submission, TryRecord, TryResult
 from bbcore.suite.brief import StoredFile
 from bbcore.transcript.events import Finished, Note, Reported, Started, Traceback
@@ -120,9 +120,9 @@ class Try:
         async with services.sandbox_for(self.job.arm, inputs, seed, self._waiting) as sandbox:
             await sandbox.verify()  # first, so that a broken sandbox costs no tokens
             target = services.caller("target", model, client, self.recorder)
-            bench = Workbench(limits, target, sandbox, services.toolbox)
+            environment = AttemptEnvironment(limits, target, sandbox, services.toolbox)
             try:
-                report = await services.paradigms[self.job.arm.paradigm](instance.brief, bench)
+                report = await services.paradigms[self.job.arm.paradigm](instance.brief, environment)
             except Ended as ended:
                 if ended.policy.outcome == "failed":
                     await self._require_intact(instance.brief.inputs)

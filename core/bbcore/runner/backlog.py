@@ -5,7 +5,7 @@ from collections.abc import Callable, Collection
 from dataclasses import replace
 from typing import NamedTuple
 
-from bbcore.endings import Outcome
+from bbcore.base.endings import Outcome
 from bbcore.runner.budget import Spending
 from bbcore.runner.job import Job
 from bbcore.store.folder import RunFolder, TryFolder

@@ -2,9 +2,9 @@
 
 from collections.abc import Mapping
 
-from bbcore.config import ModelSettings
-from bbcore.errors import UsageError
+from bbcore.base.errors import UsageError
 from bbcore.models.client import Role, Usage
+from bbcore.models.config import ModelSettings
 from bbcore.models.listing import price_of, states_its_cost
 from bbcore.store.formats import Allowance, Manifest, TryRecord
 

@@ -5,10 +5,10 @@ import random
 import time
 from dataclasses import dataclass, replace
 
-from bbcore.config import OFF
-from bbcore.endings import Ended
+from bbcore.base.endings import Ended
 from bbcore.models.baseline_names import is_baseline
 from bbcore.models.client import ModelClient, NoNativeTools, Reply, Request, Role
+from bbcore.models.config import OFF
 from bbcore.runner.pause import Pause
 from bbcore.runner.recorder import Recorder
 from bbcore.runner.throttle import LONGEST_WAIT_SECONDS, Throttle

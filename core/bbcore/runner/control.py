@@ -10,9 +10,9 @@ from collections.abc import Callable, Collection, Iterator, Sequence
 from contextlib import closing, contextmanager, suppress
 from typing import Literal
 
-from bbcore import locations, userfiles
-from bbcore.config import environment_without_dotenv, load_dotenv
-from bbcore.errors import UsageError, require_known
+from bbcore.base import locations, userfiles
+from bbcore.base.errors import UsageError, require_known
+from bbcore.models.config import environment_without_dotenv, load_dotenv
 from bbcore.models.registry import require_key
 from bbcore.paradigms.registry import load_paradigm
 from bbcore.runner import own_data

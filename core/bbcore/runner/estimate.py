@@ -3,9 +3,9 @@
 from collections import Counter
 from typing import NamedTuple
 
-from bbcore.config import ModelSettings
 from bbcore.models.baseline_names import is_baseline
 from bbcore.models.client import Usage
+from bbcore.models.config import ModelSettings
 from bbcore.models.listing import price_of
 from bbcore.paradigms.registry import needs_of
 from bbcore.runner.plan import ParserNeeded, arms_of, configuration, parser_and_judge

@@ -3,9 +3,9 @@
 import os
 from collections.abc import Iterable, Sequence
 
-from bbcore.endings import Ended
-from bbcore.errors import UsageError
-from bbcore.files import cached_digest
+from bbcore.base.endings import Ended
+from bbcore.base.errors import UsageError
+from bbcore.base.files import cached_digest
 from bbcore.suite.brief import InputFile, StoredFile
 from bbcore.suite.builder import Progress
 from bbcore.suite.instance import Instance

@@ -4,7 +4,7 @@ from dataclasses import dataclass
 from functools import cached_property
 from typing import Any
 
-from bbcore.endings import ENDINGS
+from bbcore.base.endings import ENDINGS
 from bbcore.store.arms import Arm, attempt_id
 from bbcore.store.formats import TryRecord
 from bbcore.suite.instance import Instance

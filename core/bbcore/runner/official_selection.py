@@ -2,7 +2,7 @@
 
 from pathlib import Path
 
-from bbcore.errors import require_known
+from bbcore.base.errors import require_known
 from bbcore.official.case import task_id
 from bbcore.official.tree import IncompleteCases, project_root, read_tree, split_by_data
 from bbcore.runner.spec import RunSpec

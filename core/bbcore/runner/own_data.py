@@ -2,10 +2,10 @@
 
 from collections.abc import Iterable
 
-from bbcore.errors import UsageError
+from bbcore.base.errors import UsageError
 from bbcore.models.baseline_names import is_baseline
-from bbcore.recordings.cards import load_cards, shipped_cards
-from bbcore.recordings.holdings import Recording
+from bbcore.recordings.datasets.cards import load_cards, shipped_cards
+from bbcore.recordings.datasets.local_copy import Recording
 from bbcore.runner.spec import NO_JUDGE, RunSpec
 from bbcore.scoring.parser import RULES
 from bbcore.store.folder import RunFolder

@@ -7,10 +7,10 @@ from collections.abc import Awaitable, Callable
 from pathlib import Path
 from typing import TypeVar
 
-from bbcore.endings import Ended
+from bbcore.base.disk_space import is_full, is_nearly_full
+from bbcore.base.endings import Ended
 from bbcore.models.client import Reply
 from bbcore.runner.budget import Spending
-from bbcore.space import is_full, is_nearly_full
 from bbcore.store.folder import RunFolder
 from bbcore.store.formats import Manifest
 

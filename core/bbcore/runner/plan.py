@@ -8,19 +8,19 @@ from collections import Counter
 from dataclasses import dataclass
 from pathlib import Path
 
-from bbcore import locations
+from bbcore.base import locations
+from bbcore.base.errors import UsageError
+from bbcore.base.limits import Limits
 from bbcore.checks.official import METRIC_UNITS
-from bbcore.config import OFF, Config, ModelSettings, load_config, load_dotenv
-from bbcore.errors import UsageError
-from bbcore.limits import Limits
+from bbcore.models.authors_variables import with_authors_models
 from bbcore.models.baseline_names import BASELINES, is_baseline
+from bbcore.models.config import OFF, Config, ModelSettings, load_config, load_dotenv
 from bbcore.models.efforts import must_reason
+from bbcore.models.probe import require_efforts_taken
 from bbcore.models.registry import require_endpoint, resolve_model
-from bbcore.models.trial import require_efforts_taken
-from bbcore.official.environment import with_authors_models
 from bbcore.official.tree import IncompleteCases, project_root
 from bbcore.paradigms.registry import load_paradigm, needs_of
-from bbcore.recordings.cards import load_cards
+from bbcore.recordings.datasets.cards import load_cards
 from bbcore.runner import own_data
 from bbcore.runner.budget import require_prices
 from bbcore.runner.inputs import split_by_empty_files, with_checksums

@@ -6,7 +6,7 @@ import signal
 import sys
 from pathlib import Path
 
-from bbcore.errors import UsageError
+from bbcore.base.errors import UsageError
 from bbcore.runner.commands import Commands
 from bbcore.runner.rescore_scheduler import RescoreScheduler
 from bbcore.runner.scheduler import Scheduler

@@ -6,7 +6,7 @@ from collections.abc import Callable
 from dataclasses import asdict, replace
 from typing import Any
 
-from bbcore.files import valid_text
+from bbcore.base.files import valid_text
 from bbcore.models.client import Message, Reply, Request, Role, add_by_role
 from bbcore.runner.job import Job
 from bbcore.store.folder import TryFolder

@@ -3,7 +3,7 @@
 import asyncio
 from typing import Any
 
-from bbcore.endings import ENDINGS
+from bbcore.base.endings import ENDINGS
 from bbcore.runner.commands import Commands, Line
 from bbcore.runner.rescore_backlog import RescoreBacklog
 from bbcore.runner.scheduler import Scheduler

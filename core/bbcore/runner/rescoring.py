@@ -5,9 +5,9 @@ from collections import Counter
 from collections.abc import Sequence
 from pathlib import Path
 
-from bbcore import userfiles
-from bbcore.config import Config, ModelSettings
-from bbcore.errors import UsageError, require_known
+from bbcore.base import userfiles
+from bbcore.base.errors import UsageError, require_known
+from bbcore.models.config import Config, ModelSettings
 from bbcore.models.registry import require_endpoint, resolve_model
 from bbcore.runner import control
 from bbcore.runner.budget import require_prices

@@ -6,12 +6,12 @@ import time
 from collections import Counter
 from typing import Any
 
-from bbcore.endings import ENDINGS
+from bbcore.base.disk_space import is_full
+from bbcore.base.endings import ENDINGS
 from bbcore.runner.attempt import Try
 from bbcore.runner.backlog import Backlog
 from bbcore.runner.commands import Commands
 from bbcore.runner.services import Services
-from bbcore.space import is_full
 from bbcore.store.formats import State, TryResult
 
 TICK_SECONDS = 0.1

@@ -2,9 +2,9 @@
 
 from collections import Counter
 
-from bbcore.errors import UsageError, require_known
-from bbcore.recordings.cards import load_cards
-from bbcore.recordings.holdings import Recording, recordings_at_hand
+from bbcore.base.errors import UsageError, require_known
+from bbcore.recordings.datasets.cards import load_cards
+from bbcore.recordings.datasets.local_copy import Recording, recordings_at_hand
 from bbcore.runner.official_selection import select_cases
 from bbcore.runner.own_data import calls_a_model, without_private
 from bbcore.runner.spec import RunSpec

@@ -7,12 +7,12 @@ from collections.abc import Callable, Mapping
 from pathlib import Path
 from typing import Self
 
-from bbcore.config import load_dotenv
-from bbcore.errors import UsageError
+from bbcore.base.errors import UsageError
 from bbcore.models.baseline_names import is_baseline
 from bbcore.models.client import ModelClient, Role
+from bbcore.models.config import load_dotenv
 from bbcore.models.litellm_client import LiteLLMClient
-from bbcore.paradigms.bench import Json, Paradigm
+from bbcore.paradigms.environment import Json, Paradigm
 from bbcore.paradigms.registry import load_paradigm, needs_of
 from bbcore.runner.backlog import Backlog
 from bbcore.runner.calls import Caller

@@ -14,12 +14,12 @@ from pydantic import (
     model_validator,
 )
 
-from bbcore import userfiles
-from bbcore.config import OFF, Effort, Endpoint, VariableName
-from bbcore.files import user_path
-from bbcore.limits import Limits
+from bbcore.base import userfiles
+from bbcore.base.files import user_path
+from bbcore.base.limits import Limits
+from bbcore.base.userfiles import Settings
+from bbcore.models.config import OFF, Effort, Endpoint, VariableName
 from bbcore.sandbox.backends import BACKENDS
-from bbcore.userfiles import Settings
 
 NO_JUDGE = "none"
 

@@ -6,7 +6,7 @@ import time
 from collections.abc import AsyncIterator
 from contextlib import asynccontextmanager
 
-from bbcore.endings import Ended
+from bbcore.base.endings import Ended
 
 LONGEST_WAIT_SECONDS = 900
 

@@ -6,7 +6,7 @@ import stat
 from collections import deque
 from pathlib import Path
 
-from bbcore.files import valid_text
+from bbcore.base.files import valid_text
 
 FOLDER = "file_check"
 MAX_ENTRIES = 1000

@@ -11,9 +11,9 @@ from contextlib import ExitStack, contextmanager
 from pathlib import Path
 from typing import NamedTuple
 
-from bbcore import locations
-from bbcore.endings import Ended
-from bbcore.limits import Limits
+from bbcore.base import locations
+from bbcore.base.endings import Ended
+from bbcore.base.limits import Limits
 from bbcore.sandbox.local import LocalLauncher
 from bbcore.sandbox.output import KEPT_CHARS
 from bbcore.sandbox.profiles import code_profile

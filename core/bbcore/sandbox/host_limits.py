@@ -3,7 +3,7 @@
 import contextlib
 import resource
 
-from bbcore.limits import Limits
+from bbcore.base.limits import Limits
 
 _OPEN_FILES = 256
 

@@ -5,8 +5,8 @@ import os
 import shutil
 import subprocess
 
-from bbcore.errors import UsageError
-from bbcore.files import user_path
+from bbcore.base.errors import UsageError
+from bbcore.base.files import user_path
 
 ANALYSIS_PACKAGES = ("numpy", "scipy", "mne", "pandas", "matplotlib", "edfio", "pyedflib", "yasa", "scikit-learn")
 _OLDEST = (3, 9)

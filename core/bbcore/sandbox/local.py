@@ -10,9 +10,10 @@ from contextlib import AbstractAsyncContextManager, nullcontext
 from pathlib import Path
 from typing import Any, Literal, Self
 
-from bbcore.endings import Ended
-from bbcore.files import valid_text
-from bbcore.limits import Limits
+from bbcore.base.disk_space import is_nearly_full
+from bbcore.base.endings import Ended
+from bbcore.base.files import valid_text
+from bbcore.base.limits import Limits
 from bbcore.sandbox import host_limits, machine
 from bbcore.sandbox.artifacts import copy_artifacts
 from bbcore.sandbox.backends import backend_named
@@ -21,7 +22,6 @@ from bbcore.sandbox.profiles import Profile
 from bbcore.sandbox.server import Fork, ForkServer, last_line
 from bbcore.sandbox.session import CellResult, JobFailed, Launcher, Sandbox
 from bbcore.sandbox.worker import remove_tree
-from bbcore.space import is_nearly_full
 
 INTERRUPT_GRACE_SECONDS = 2.0
 _EXIT_WAIT_SECONDS = 1

@@ -9,7 +9,7 @@ from dataclasses import dataclass
 from pathlib import Path
 from typing import Literal
 
-from bbcore import locations
+from bbcore.base import locations
 
 ProfileName = Literal["code", "tools", "trusted"]
 
@@ -18,6 +18,9 @@ SYSTEM_READABLE = """
     /usr/share/fonts /dev/urandom /dev/zero /proc/cpuinfo /proc/meminfo /proc/stat /sys/devices/system/cpu
     /sys/fs/cgroup
 """
+
+TOOL_PACKAGES = ("toolbox", "recordings", "base")
+"""The parts of the engine that the tools may read. A test checks that they import no other."""
 
 # MNE loads its parts lazily, so each costly one is named.
 _ANALYSIS_MODULES = (
@@ -70,9 +73,7 @@ def code_profile(private: Iterable[Path] = (), python: str | None = None) -> Pro
 
 def tools_profile(private: Iterable[Path] = ()) -> Profile:
     """For BrainAgent's tools, whose arguments a model chooses: also the toolbox and the readers."""
-    others = (
-        p for p in locations.PACKAGE.iterdir() if p.is_dir() and p.name not in ("toolbox", "recordings", "__pycache__")
-    )
+    others = (p for p in locations.PACKAGE.iterdir() if p.is_dir() and p.name not in (*TOOL_PACKAGES, "__pycache__"))
     hidden = (*others, *_outside_the_engine(), *_user_files(), *private)
     import_paths = (*_user_site(), locations.PACKAGE.parent, *_plugin_folders())
     return Profile(

@@ -12,9 +12,9 @@ import tempfile
 from dataclasses import dataclass
 from pathlib import Path
 
-from bbcore import locations
-from bbcore.endings import Ended
-from bbcore.files import shorten
+from bbcore.base import locations
+from bbcore.base.endings import Ended
+from bbcore.base.files import shorten
 from bbcore.sandbox import host_limits, worker
 from bbcore.sandbox.backends.base import Backend, Environment
 from bbcore.sandbox.profiles import SYSTEM_READABLE, Profile

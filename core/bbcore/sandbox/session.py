@@ -7,7 +7,7 @@ from dataclasses import dataclass
 from pathlib import Path
 from typing import Any, Literal, Self
 
-from bbcore.limits import Limits
+from bbcore.base.limits import Limits
 
 
 @dataclass(frozen=True)

@@ -6,9 +6,9 @@ from dataclasses import dataclass
 from pathlib import Path, PurePosixPath
 from typing import Any
 
+from bbcore.base.endings import Ended
+from bbcore.base.files import shorten
 from bbcore.checks.verdict import UNSTATED, Measure, Verdict
-from bbcore.endings import Ended
-from bbcore.files import shorten
 from bbcore.models.client import Ask
 from bbcore.sandbox.artifacts import FOLDER
 from bbcore.sandbox.local import LocalLauncher

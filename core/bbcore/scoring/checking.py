@@ -4,8 +4,8 @@ from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 from typing import NamedTuple
 
+from bbcore.base.endings import ENDINGS
 from bbcore.checks.verdict import NO_REPORT, SKIPPED, UNCHECKED, UNSTATED, CheckResult, Mark, Verdict
-from bbcore.endings import ENDINGS
 from bbcore.models.client import Ask
 from bbcore.sandbox.local import LocalLauncher
 from bbcore.scoring.artifacts import Artifacts, check_artifact

@@ -6,7 +6,7 @@ from collections.abc import Callable, Iterator
 from dataclasses import replace
 from typing import Any, NamedTuple, TypeVar
 
-from bbcore.files import shorten, strict_json
+from bbcore.base.files import shorten, strict_json
 from bbcore.models.client import Ask, Request
 from bbcore.models.reasoning import without_thoughts
 

@@ -3,8 +3,8 @@
 import re
 from typing import Any
 
+from bbcore.base.files import shorten
 from bbcore.checks.verdict import Verdict, judged
-from bbcore.files import shorten
 from bbcore.models.client import Ask, Message, Request
 from bbcore.scoring.json_replies import Unreadable, ask_for_verdict, object_schema
 from bbcore.suite.instance import Check

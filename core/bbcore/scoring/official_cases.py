@@ -3,10 +3,10 @@
 from pathlib import Path
 from typing import Any
 
+from bbcore.base.files import shorten
 from bbcore.checks.official import file_properties, weight_of
 from bbcore.checks.official_rules import number
 from bbcore.checks.verdict import Verdict, judged
-from bbcore.files import shorten
 from bbcore.models.client import Ask, Message, Request
 from bbcore.sandbox.local import LocalLauncher
 from bbcore.scoring.artifacts import Artifacts, decode_in_sandbox

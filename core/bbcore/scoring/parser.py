@@ -8,8 +8,8 @@ from typing import Any
 
 from pydantic import JsonValue
 
+from bbcore.base.records import Record
 from bbcore.models.client import Ask, Request
-from bbcore.records import Record
 from bbcore.scoring.json_replies import Unreadable, ask_for_object, object_schema
 from bbcore.scoring.label_fields import OTHER, choices_of, read_label, read_labels
 from bbcore.scoring.number_fields import read_numbers

@@ -4,9 +4,9 @@ from typing import Annotated, Any, NamedTuple
 
 from pydantic import BeforeValidator, PlainSerializer
 
-from bbcore.errors import UsageError
-from bbcore.files import digest
-from bbcore.records import Record
+from bbcore.base.errors import UsageError
+from bbcore.base.files import digest
+from bbcore.base.records import Record
 
 
 class Arm(NamedTuple):

@@ -5,8 +5,8 @@ from typing import Any
 
 from tinydb import Query
 
-from bbcore import locations
-from bbcore.errors import UsageError
+from bbcore.base import locations
+from bbcore.base.errors import UsageError
 from bbcore.models.client import Usage, total
 from bbcore.store.database import open_table
 from bbcore.store.folder import RunFolder, run_names

@@ -11,7 +11,7 @@ from tinydb import TinyDB
 from tinydb.storages import Storage
 from tinydb.table import Table
 
-from bbcore.files import write_atomically
+from bbcore.base.files import write_atomically
 
 
 class _AtomicStorage(Storage):

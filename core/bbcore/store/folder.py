@@ -13,13 +13,13 @@ from typing import TypeVar
 
 from pydantic import ValidationError
 
-from bbcore import locations
+from bbcore.base import locations
+from bbcore.base.disk_space import is_full
+from bbcore.base.errors import UsageError, unknown
+from bbcore.base.files import write_atomically
+from bbcore.base.records import Record
 from bbcore.checks.verdict import Mark
-from bbcore.errors import UsageError, unknown
-from bbcore.files import write_atomically
 from bbcore.models.client import Role, Usage, add_by_role
-from bbcore.records import Record
-from bbcore.space import is_full
 from bbcore.store import lock
 from bbcore.store.formats import FORMAT_VERSION, Allowance, Manifest, State, Submission, TryRecord, TryResult
 from bbcore.store.journal import Journal

@@ -6,12 +6,12 @@ from typing import Literal
 
 from pydantic import ConfigDict, Field, JsonValue, PositiveFloat, PositiveInt
 
+from bbcore.base.endings import Outcome
+from bbcore.base.limits import Limits
+from bbcore.base.records import Record
 from bbcore.checks.verdict import CheckResult, Marks
-from bbcore.config import ModelSettings
-from bbcore.endings import Outcome
-from bbcore.limits import Limits
 from bbcore.models.client import Role, Usage
-from bbcore.records import Record
+from bbcore.models.config import ModelSettings
 from bbcore.store.arms import Arm, OfArm, StoredArm
 from bbcore.store.settings import StoredSettings, as_today, unknown_keys
 

@@ -6,7 +6,7 @@ from collections.abc import Iterator
 from pathlib import Path
 from typing import Any
 
-from bbcore.space import is_full
+from bbcore.base.disk_space import is_full
 
 
 class LineWriter:

@@ -13,9 +13,9 @@ from pydantic import Field
 from tinydb import Query
 from tinydb.table import Table
 
-from bbcore.errors import UsageError
-from bbcore.files import valid_text
-from bbcore.records import Record
+from bbcore.base.errors import UsageError
+from bbcore.base.files import valid_text
+from bbcore.base.records import Record
 from bbcore.store.database import open_table, read_table
 
 NOTES_FORMAT = 1

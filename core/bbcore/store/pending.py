@@ -4,7 +4,7 @@ import shutil
 from collections.abc import Sequence
 from contextlib import closing
 
-from bbcore.files import write_atomically
+from bbcore.base.files import write_atomically
 from bbcore.store.folder import RunFolder, read_record, write_run
 from bbcore.store.formats import Manifest, TryRecord, TryResult
 from bbcore.store.lines import LineWriter

@@ -6,11 +6,11 @@ from collections.abc import Iterator
 from contextlib import closing, suppress
 from typing import TYPE_CHECKING
 
-from bbcore.files import write_atomically
+from bbcore.base.files import write_atomically
+from bbcore.base.wording import count
 from bbcore.store.formats import State, TryRecord
 from bbcore.store.journal import Journal, read_records
 from bbcore.store.lines import LineReader, LineWriter, size_of
-from bbcore.wording import count
 
 if TYPE_CHECKING:
     from bbcore.store.folder import RunFolder

@@ -5,8 +5,8 @@ from typing import TypeVar
 
 from pydantic import JsonValue
 
-from bbcore import userfiles
-from bbcore.userfiles import Settings
+from bbcore.base import userfiles
+from bbcore.base.userfiles import Settings
 
 StoredSettings = dict[str, JsonValue]
 S = TypeVar("S", bound=Settings)

@@ -6,8 +6,8 @@ from collections.abc import Mapping
 from pathlib import Path
 from typing import Any
 
+from bbcore.base.files import digest, file_digest, replacing
 from bbcore.checks.mode import FileMode
-from bbcore.files import digest, file_digest, replacing
 from bbcore.suite.brief import Brief, Field, InputFile, StoredFile
 from bbcore.suite.candidates import Candidate
 from bbcore.suite.check_specs import CheckSpec

@@ -3,9 +3,9 @@
 from pathlib import Path
 from typing import Literal
 
-from bbcore import locations
+from bbcore.base import locations
+from bbcore.base.records import Record
 from bbcore.checks.mode import FieldType
-from bbcore.records import Record
 
 InputRole = Literal["data", "label"]
 

@@ -10,16 +10,16 @@ from dataclasses import replace
 from pathlib import Path
 from typing import Any
 
-from bbcore.errors import UsageError
-from bbcore.files import derive_seed, digest, file_digest, shorten
-from bbcore.recordings.holdings import Recording
-from bbcore.recordings.opening import open_source
+from bbcore.base.errors import UsageError
+from bbcore.base.files import derive_seed, digest, file_digest, shorten
+from bbcore.recordings.datasets.local_copy import Recording
+from bbcore.recordings.datasets.opening import open_source
+from bbcore.recordings.datasets.survey import Survey
+from bbcore.recordings.datasets.surveying import survey_of, usable_part
 from bbcore.recordings.sources import Source, Unfit
-from bbcore.recordings.survey import Survey
-from bbcore.recordings.surveying import survey_of, usable_part
 from bbcore.suite import kit, revisions
-from bbcore.suite.drawing import draw_excerpt, draw_parameter
 from bbcore.suite.needs import Needs
+from bbcore.suite.sampling import draw_excerpt, draw_parameter
 from bbcore.suite.source import TRAP_PREFIX
 from bbcore.suite.task import TaskSpec
 from bbcore.suite.vocabulary import SOLUTION_FAILS

@@ -6,15 +6,15 @@ from collections.abc import Callable, Iterator, Sequence
 from concurrent.futures import ThreadPoolExecutor
 from dataclasses import dataclass, field
 
-from bbcore.files import digest
-from bbcore.recordings.holdings import Recording
+from bbcore.base.files import digest
+from bbcore.recordings.datasets.local_copy import Recording
 from bbcore.sandbox.local import LocalLauncher
 from bbcore.sandbox.machine import usable_cores
 from bbcore.sandbox.profiles import trusted_profile
+from bbcore.suite.build_cache import BuildCache
 from bbcore.suite.candidates import Candidate, candidates, in_turn
 from bbcore.suite.instance import Instance
 from bbcore.suite.task import Task
-from bbcore.suite.workshop import Workshop
 
 Progress = Callable[[int, int], object]
 """Called with the number of instances ready and the most that there can be."""
@@ -88,13 +88,13 @@ class Builder:
         async def build_one(candidate: Candidate, total: int) -> None:
             nonlocal ready
             async with cores:
-                choice.settle(candidate, await self._first_instance(candidate, workshop))
+                choice.settle(candidate, await self._first_instance(candidate, cache))
             ready += choice.built[candidate] is not None
             if self.on_progress:
                 self.on_progress(min(ready, total), total)
 
         async with LocalLauncher(trusted_profile(), self.backend) as launcher:
-            workshop = Workshop(launcher, self.cached)
+            cache = BuildCache(launcher, self.cached)
             while waiting := choice.waiting():
                 total = len(choice.wanted())
                 jobs = [asyncio.create_task(build_one(candidate, total)) for candidate in waiting]
@@ -106,24 +106,24 @@ class Builder:
                     await asyncio.gather(*jobs, return_exceptions=True)
         return [instance for candidate in choice.wanted() if (instance := choice.built[candidate])]
 
-    async def _first_instance(self, candidate: Candidate, workshop: Workshop) -> Instance | None:
-        result = await workshop.build(candidate)
+    async def _first_instance(self, candidate: Candidate, cache: BuildCache) -> Instance | None:
+        result = await cache.build(candidate)
         if result.instance:
             return result.instance
         self.skipped[candidate.task.id][result.skipped] += 1
-        return await self._first_instance(candidate.instead, workshop) if candidate.instead else None
+        return await self._first_instance(candidate.instead, cache) if candidate.instead else None
 
 
 def estimate(
     tasks: Sequence[Task], recordings: Sequence[Recording], seed: int, limit: int | None, per_task: int | None
 ) -> dict[Candidate, bool]:
     """From the cache alone: each candidate that `build` may turn into an instance, and whether it is sure to."""
-    choice, workshop, looked_up = _Choice(tasks, recordings, seed, limit, per_task), Workshop(None), set[Candidate]()
+    choice, cache, looked_up = _Choice(tasks, recordings, seed, limit, per_task), BuildCache(None), set[Candidate]()
     while waiting := [candidate for candidate in choice.waiting() if candidate not in looked_up]:
         looked_up.update(waiting)
         for candidate in waiting:
             link = candidate
-            while (known := workshop.known(link)) and not known.instance and link.instead:
+            while (known := cache.known(link)) and not known.instance and link.instead:
                 link = link.instead
             if known:
                 choice.settle(candidate, known.instance)

@@ -6,8 +6,8 @@ from dataclasses import dataclass, replace
 from itertools import zip_longest
 from typing import TypeVar
 
-from bbcore.files import derive_seed
-from bbcore.recordings.holdings import Recording
+from bbcore.base.files import derive_seed
+from bbcore.recordings.datasets.local_copy import Recording
 from bbcore.suite.needs import Needs
 from bbcore.suite.task import Task
 

@@ -5,12 +5,12 @@ from typing import Annotated, Self
 
 from pydantic import ConfigDict, Field, PositiveFloat, model_validator
 
-from bbcore import userfiles
+from bbcore.base import userfiles
+from bbcore.base.errors import UsageError, nearest
+from bbcore.base.userfiles import Settings
 from bbcore.checks.mode import Mode
 from bbcore.checks.registry import DEFAULT_MODES, MODES
 from bbcore.checks.verdict import Unit
-from bbcore.errors import UsageError, nearest
-from bbcore.userfiles import Settings
 
 Name = Annotated[str, Field(pattern=r"^[a-z][a-z0-9_]*$")]
 

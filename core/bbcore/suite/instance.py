@@ -2,10 +2,10 @@
 
 from pydantic import JsonValue
 
+from bbcore.base.records import Record
 from bbcore.checks.mode import Mode, ValueMode
 from bbcore.checks.registry import stored_mode
 from bbcore.checks.verdict import Unit, Verdict
-from bbcore.records import Record
 from bbcore.suite.brief import Brief, Field, StoredFile
 from bbcore.suite.vocabulary import Difficulty
 

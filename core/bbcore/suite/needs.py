@@ -5,10 +5,10 @@ from typing import Literal
 
 from pydantic import NonNegativeInt, PositiveFloat, PositiveInt
 
-from bbcore.recordings.cards import Kind
+from bbcore.base.userfiles import Settings
 from bbcore.recordings.channels import site
-from bbcore.recordings.survey import Survey
-from bbcore.userfiles import Settings
+from bbcore.recordings.datasets.cards import Kind
+from bbcore.recordings.datasets.survey import Survey
 
 ChannelKind = Literal["eeg", "ecg", "eog", "emg", "resp", "spo2", "light", "gaze", "pupil"]
 _KIND_NAMES = {"resp": "breathing", "spo2": "SpO2", "light": "raw fNIRS", "gaze": "gaze", "pupil": "pupil"}

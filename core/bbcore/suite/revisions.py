@@ -7,9 +7,9 @@ of events or hypnogram that it reads otherwise than version 1 did, and an instan
 from collections.abc import Collection
 from dataclasses import replace
 
-from bbcore.recordings.amplitudes import VOLTAGES
+from bbcore.recordings.datasets.surveying import lacks_signal
+from bbcore.recordings.readers.amplitudes import VOLTAGES
 from bbcore.recordings.sources import Source
-from bbcore.recordings.surveying import lacks_signal
 from bbcore.recordings.traces import MICROVOLTS, Channel
 
 READERS_VERSION = 2

@@ -6,8 +6,8 @@ import threading
 from collections.abc import Mapping
 from pathlib import Path
 
-from bbcore import userfiles
-from bbcore.errors import UsageError
+from bbcore.base import userfiles
+from bbcore.base.errors import UsageError
 
 TRAP_PREFIX = "trap_"
 _ONE_PARSE = threading.Lock()  # in Python 3.11, two threads in ast.parse can raise SystemError

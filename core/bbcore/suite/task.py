@@ -8,13 +8,13 @@ from typing import Self
 
 from pydantic import Field, JsonValue, PositiveInt, model_validator
 
-from bbcore import locations, userfiles
-from bbcore.errors import UsageError
+from bbcore.base import locations, userfiles
+from bbcore.base.errors import UsageError
+from bbcore.base.userfiles import Settings
 from bbcore.suite.check_specs import CheckSpec, Name
 from bbcore.suite.needs import ChannelKind, Needs
 from bbcore.suite.source import TaskSource
 from bbcore.suite.vocabulary import SUBSETS, Difficulty, subset_id
-from bbcore.userfiles import Settings
 
 MIN_JUDGE_FREE_WEIGHT = 60
 

@@ -3,7 +3,7 @@
 import re
 from pathlib import Path
 
-from bbcore.errors import UsageError
+from bbcore.base.errors import UsageError
 from bbcore.suite.task import load_tasks
 from bbcore.suite.vocabulary import subset_id
 

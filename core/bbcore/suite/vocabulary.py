@@ -2,7 +2,7 @@
 
 from typing import Literal
 
-from bbcore.errors import unknown
+from bbcore.base.errors import unknown
 
 Difficulty = Literal["easy", "medium", "hard"]
 

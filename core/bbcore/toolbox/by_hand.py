@@ -2,7 +2,7 @@
 
 from typing import Any
 
-from bbcore.errors import UsageError
+from bbcore.base.errors import UsageError
 from bbcore.toolbox import handles, session
 
 

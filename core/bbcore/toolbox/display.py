@@ -9,7 +9,7 @@ from typing import Any
 import numpy as np
 import pandas as pd
 
-from bbcore.files import shorten, valid_text
+from bbcore.base.files import shorten, valid_text
 from bbcore.toolbox.kinds import Epochs, Hypnogram, Item, Result, Signal, Spectrum, Table
 
 MAX_CHARACTERS = 2900

@@ -7,7 +7,7 @@ import numpy as np
 import pandas as pd
 from scipy import ndimage, signal
 
-from bbcore.errors import UsageError
+from bbcore.base.errors import UsageError
 from bbcore.recordings.traces import Array
 from bbcore.toolbox.kinds import Epochs, Result, Table
 

@@ -9,7 +9,7 @@ from typing import Any
 import numpy as np
 import pandas as pd
 
-from bbcore.errors import UsageError, unknown
+from bbcore.base.errors import UsageError, unknown
 from bbcore.recordings.channels import site
 from bbcore.toolbox import handles
 from bbcore.toolbox.display import scalars

@@ -1,6 +1,6 @@
 """The results of this process, by handle."""
 
-from bbcore.errors import UsageError
+from bbcore.base.errors import UsageError
 from bbcore.toolbox.kinds import KIND_NAMES, Result
 
 RESULTS: dict[str, Result] = {}

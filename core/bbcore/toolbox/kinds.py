@@ -5,7 +5,7 @@ from typing import Any
 
 import pandas as pd
 
-from bbcore.errors import unknown
+from bbcore.base.errors import unknown
 from bbcore.recordings.nights import Hypnogram
 from bbcore.recordings.traces import Array, Traces
 

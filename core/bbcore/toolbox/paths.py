@@ -2,8 +2,8 @@
 
 from pathlib import Path
 
-from bbcore.errors import UsageError
-from bbcore.files import user_path
+from bbcore.base.errors import UsageError
+from bbcore.base.files import user_path
 
 INPUT, OUTPUT = Path("input"), Path("file_check")
 

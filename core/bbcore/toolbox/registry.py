@@ -13,8 +13,8 @@ from typing import Any, Literal, TypeVar, Union, get_args, get_origin, get_type_
 
 from pydantic import ConfigDict, TypeAdapter, ValidationError
 
-from bbcore.errors import UsageError, nearest
-from bbcore.files import shorten
+from bbcore.base.errors import UsageError, nearest
+from bbcore.base.files import shorten
 from bbcore.toolbox import tools
 from bbcore.toolbox.kinds import KIND_NAMES
 

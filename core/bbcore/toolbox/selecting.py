@@ -8,7 +8,7 @@ from typing import NamedTuple
 import numpy as np
 import pandas as pd
 
-from bbcore.errors import UsageError
+from bbcore.base.errors import UsageError
 from bbcore.recordings.channels import resolve, site
 from bbcore.recordings.stages import STAGES, stage_or_unscored
 from bbcore.recordings.traces import MICROVOLTS, Array, Channel

@@ -6,8 +6,8 @@ from contextlib import redirect_stdout
 from dataclasses import replace
 from typing import Any
 
-from bbcore.errors import UsageError, unknown
-from bbcore.files import shorten, valid_text
+from bbcore.base.errors import UsageError, unknown
+from bbcore.base.files import shorten, valid_text
 from bbcore.toolbox import handles
 from bbcore.toolbox.display import outline, present
 from bbcore.toolbox.kinds import KIND_NAMES, Epochs, Hypnogram, Item, Result, Signal, Spectrum, Table
@@ -29,7 +29,7 @@ def problems() -> list[str]:
 
 
 def call(name: str, arguments: dict[str, Any]) -> dict[str, Any]:
-    """Never raises: a failure is an answer that says how to mend the call."""
+    """Never raises: a failure is an answer that says how to fix the call."""
     try:
         return {"ok": True, "result": _run(name, arguments)}
     except UsageError as error:

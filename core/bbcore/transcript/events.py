@@ -10,9 +10,9 @@ from typing import Any, ClassVar, Self
 
 from pydantic import ConfigDict, ValidationError, model_validator
 
-from bbcore.files import strict_json
+from bbcore.base.files import strict_json
+from bbcore.base.records import Record
 from bbcore.models.client import Message, Reply, Role, ToolCall, Usage
-from bbcore.records import Record
 
 KINDS: dict[str, type["Event"]] = {}
 

@@ -6,7 +6,7 @@ from decimal import Decimal
 from functools import cached_property
 from typing import NamedTuple
 
-from bbcore.files import shorten
+from bbcore.base.files import shorten
 from bbcore.transcript.events import Cell, Event, Output, Reported, Started, ToolCalled, ToolResult
 from bbcore.values import as_number, numbers_in, show
 from bbcore.values.notation import plain

@@ -4,8 +4,8 @@ from collections.abc import Iterable, Sequence
 from pathlib import Path
 from typing import Any
 
-from bbcore.errors import UsageError, unknown
-from bbcore.files import user_path
+from bbcore.base.errors import UsageError, unknown
+from bbcore.base.files import user_path
 from bbcore.store.folder import RunFolder
 from bbcore.store.formats import TryRecord
 from bbcore.store.journal import Attempt

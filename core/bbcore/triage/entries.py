@@ -2,8 +2,8 @@
 
 from collections.abc import Iterable
 
-from bbcore.errors import UsageError, unknown
-from bbcore.files import valid_text
+from bbcore.base.errors import UsageError, unknown
+from bbcore.base.files import valid_text
 from bbcore.store.folder import RunFolder
 from bbcore.store.formats import TryRecord
 from bbcore.store.notes import Entry

@@ -8,11 +8,11 @@ from datetime import UTC, datetime
 from pathlib import Path
 from typing import Any
 
-from bbcore.errors import UsageError, require_known
+from bbcore.base.errors import UsageError, require_known
+from bbcore.base.own_files import write_files
 from bbcore.store.journal import Attempt
 from bbcore.store.notes import Entry
 from bbcore.triage.review import Review
-from bbcore.written import write_files
 
 FORMATS = ("csv", "json")
 _FACTS = ("instance", "task", "subset", "dataset", "model", "paradigm", "effort", "repeat", "outcome", "cause", "score")

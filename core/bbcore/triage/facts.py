@@ -5,9 +5,9 @@ from functools import lru_cache
 from operator import attrgetter
 from typing import Any, get_args
 
+from bbcore.base.endings import ENDINGS, Outcome
+from bbcore.base.errors import unknown
 from bbcore.checks.verdict import Mark, Unit
-from bbcore.endings import ENDINGS, Outcome
-from bbcore.errors import unknown
 from bbcore.models.baseline_names import is_baseline
 from bbcore.models.client import total
 from bbcore.store.formats import TryRecord

@@ -6,7 +6,7 @@ from collections.abc import Callable, Iterable, Sequence
 from functools import cache
 from typing import NamedTuple
 
-from bbcore.errors import UsageError, unknown
+from bbcore.base.errors import UsageError, unknown
 from bbcore.store.journal import Attempt
 from bbcore.triage.facts import FLAGS, NUMBERS, TEXTS, VOCABULARIES, searched_text, sort_attempts
 from bbcore.triage.review import Review

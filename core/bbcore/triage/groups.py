@@ -4,7 +4,7 @@ from collections import Counter, defaultdict
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
 
-from bbcore.errors import unknown
+from bbcore.base.errors import unknown
 from bbcore.models.baseline_names import is_baseline
 from bbcore.store.journal import Attempt
 from bbcore.triage.facts import GROUPS

@@ -8,18 +8,18 @@ from typing import Any
 import numpy as np
 from scipy.signal import welch
 
+from bbcore.base.errors import UsageError
+from bbcore.base.files import shorten, strict_json
+from bbcore.base.userfiles import decode_text
+from bbcore.base.wording import count
 from bbcore.checks.decoding import Undecodable, decode, read_image
-from bbcore.errors import UsageError
-from bbcore.files import shorten, strict_json
-from bbcore.recordings.delimited import split_rows
-from bbcore.recordings.formats import format_of
 from bbcore.recordings.nights import Hypnogram
-from bbcore.recordings.reading import read_any
-from bbcore.recordings.reading_options import ReadingOptions
+from bbcore.recordings.readers.any_file import read_any
+from bbcore.recordings.readers.delimited import split_rows
+from bbcore.recordings.readers.formats import format_of
+from bbcore.recordings.readers.options import ReadingOptions
 from bbcore.recordings.traces import Channel, Traces
-from bbcore.userfiles import decode_text
 from bbcore.values import show
-from bbcore.wording import count
 
 Preview = dict[str, Any]
 

@@ -4,9 +4,9 @@ from dataclasses import replace
 from pathlib import Path
 from typing import Any, Literal, NamedTuple
 
+from bbcore.base.endings import Ended
+from bbcore.base.errors import UsageError
 from bbcore.checks.verdict import CheckResult
-from bbcore.endings import Ended
-from bbcore.errors import UsageError
 from bbcore.sandbox.artifacts import FOLDER
 from bbcore.sandbox.backends import best_backend
 from bbcore.sandbox.local import LocalLauncher

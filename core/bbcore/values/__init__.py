@@ -5,7 +5,7 @@ import re
 
 from pydantic import JsonValue
 
-from bbcore.files import shorten
+from bbcore.base.files import shorten
 from bbcore.recordings.channels import site
 from bbcore.recordings.stages import stage_named
 from bbcore.values.notation import plain

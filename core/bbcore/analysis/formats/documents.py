@@ -9,8 +9,8 @@ from collections.abc import Iterator
 
 from bbcore.analysis.report_data import ReportData
 from bbcore.analysis.tables import Cell, Line, Table
+from bbcore.base.wording import count, one_line
 from bbcore.triage.exporting import no_formula
-from bbcore.wording import count, one_line
 
 _MARKDOWN_MARKS = re.compile(r"[\\`*\[\]|~$#@]|(?<![^\W_])_|_(?![^\W_])|:(?=\S)|(?<=www)\.")
 _LATEX_CHARACTERS = str.maketrans(

@@ -16,8 +16,8 @@ from matplotlib.ticker import MaxNLocator
 
 from bbcore.analysis.analyses import effort_rank
 from bbcore.analysis.tables import Cell, Line, Table, axis_ends
-from bbcore.files import shorten
-from bbcore.wording import one_line
+from bbcore.base.files import shorten
+from bbcore.base.wording import one_line
 
 _COLOURS = ("#0072b2", "#d55e00", "#009e73", "#cc79a7", "#e69f00", "#56b4e9", "#555555")
 _MARKERS = "osD^vP<>X*hp"

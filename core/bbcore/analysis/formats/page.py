@@ -7,7 +7,7 @@ import jinja2
 from bbcore.analysis.formats.documents import provenance
 from bbcore.analysis.formats.figures import Figures
 from bbcore.analysis.report_data import ReportData
-from bbcore.wording import one_line
+from bbcore.base.wording import one_line
 
 _TEMPLATES = jinja2.Environment(
     loader=jinja2.PackageLoader(__package__, "."),

@@ -6,9 +6,9 @@ from typing import TYPE_CHECKING
 
 from bbcore.analysis.formats import documents
 from bbcore.analysis.report_data import ReportData
-from bbcore.errors import UsageError, unknown
-from bbcore.files import user_path
-from bbcore.written import write_files
+from bbcore.base.errors import UsageError, unknown
+from bbcore.base.files import user_path
+from bbcore.base.own_files import write_files
 
 if TYPE_CHECKING:
     from bbcore.analysis.formats.figures import Figures

@@ -1,11 +1,11 @@
 """Errors, wording, files and the suite's vocabulary. Everything imports this, so it stays light."""
 
-from bbcore import locations
-from bbcore.collecting import lasting_objects
-from bbcore.errors import require_known
-from bbcore.files import shorten, user_path, valid_text
+from bbcore.base import locations
+from bbcore.base.errors import require_known
+from bbcore.base.files import shorten, user_path, valid_text
+from bbcore.base.garbage import lasting_objects
+from bbcore.base.wording import NOTHING, clean, cost, count, interval, one_line, score, share
 from bbcore.suite.vocabulary import DIFFICULTY_WEIGHTS, SUBSETS, short_subset
-from bbcore.wording import NOTHING, clean, cost, count, interval, one_line, score, share
 
 __all__ = [
     "DIFFICULTY_WEIGHTS",

@@ -1,7 +1,7 @@
 """Reading a run's folder. The home screen imports this before its first paint, so it stays light."""
 
 from bbcore.analysis.caveats import legend, marked
-from bbcore.endings import ENDINGS
+from bbcore.base.endings import ENDINGS
 from bbcore.models.baseline_names import BASELINES, is_baseline
 from bbcore.models.client import Role, Usage, total
 from bbcore.store.arms import Arm
@@ -11,8 +11,8 @@ from bbcore.store.formats import Activity, Manifest, State, TryRecord, TryResult
 from bbcore.store.journal import Attempt, Journal
 from bbcore.store.lines import size_of
 from bbcore.store.notes import Entry, Notes
-from bbcore.store.pace import Pace, pace_of
 from bbcore.store.recovery import Progress
+from bbcore.store.throughput import Pace, pace_of
 
 __all__ = [
     "BASELINES",

@@ -2,10 +2,10 @@
 
 from collections.abc import Sequence
 
-from bbcore.recordings.cards import Card, load_cards
-from bbcore.recordings.holdings import recordings_at_hand
-from bbcore.recordings.reading_options import ReadingOptions
-from bbcore.runner.proving import GUESS_INSTANCES
+from bbcore.recordings.datasets.cards import Card, load_cards
+from bbcore.recordings.datasets.local_copy import recordings_at_hand
+from bbcore.recordings.readers.options import ReadingOptions
+from bbcore.runner.task_check import GUESS_INSTANCES
 from bbcore.suite.task import Task, load_tasks
 
 __all__ = [

@@ -4,11 +4,11 @@ from typing import Annotated, Any, Literal
 
 from pydantic import BeforeValidator, Field
 
-from bbcore import userfiles
-from bbcore.errors import UsageError, unknown
-from bbcore.paradigms.bench import Json
+from bbcore.base import userfiles
+from bbcore.base.errors import UsageError, unknown
+from bbcore.base.userfiles import Settings
 from bbcore.paradigms.brainagent.conversation import Call
-from bbcore.userfiles import Settings
+from bbcore.paradigms.environment import Json
 
 Specialist = Annotated[
     Literal["signal", "sleep", "cognition", "physiology"],
@@ -80,7 +80,7 @@ def as_tools(actions: dict[str, type[Settings]]) -> list[Json]:
 
 
 def read_action(call: Call, actions: dict[str, type[Settings]], known: list[str] | None = None) -> Settings:
-    """Raises `UsageError`, in words that tell the model how to mend the call."""
+    """Raises `UsageError`, in words that tell the model how to fix the call."""
     if call.fault:
         raise UsageError(call.fault)
     if call.name not in actions:

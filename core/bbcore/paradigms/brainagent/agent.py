@@ -4,12 +4,12 @@ import json
 from abc import ABC, abstractmethod
 from collections.abc import Sequence
 
-from bbcore.endings import Ended
-from bbcore.errors import UsageError
-from bbcore.paradigms.bench import SKIPPED, Bench, Json
+from bbcore.base.endings import Ended
+from bbcore.base.errors import UsageError
 from bbcore.paradigms.brainagent import prompts
 from bbcore.paradigms.brainagent.conversation import Call, Conversation, Turn
-from bbcore.paradigms.streak import Streak
+from bbcore.paradigms.environment import SKIPPED, Environment, Json
+from bbcore.paradigms.repeats import Streak
 from bbcore.transcript.events import ToolCalled, ToolError, ToolResult
 
 
@@ -28,10 +28,10 @@ def as_text(value: object) -> str:
 class Agent(ABC):
     closing_call: str
 
-    def __init__(self, bench: Bench, system: str, opening: str, tools: Sequence[Json], turns: int) -> None:
-        self.bench = bench
+    def __init__(self, environment: Environment, system: str, opening: str, tools: Sequence[Json], turns: int) -> None:
+        self.environment = environment
         self.tool_names = [tool["name"] for tool in tools]
-        self._conversation = Conversation(bench, system, opening, tools)
+        self._conversation = Conversation(environment, system, opening, tools)
         self._turns = turns
 
     @abstractmethod
@@ -42,11 +42,11 @@ class Agent(ABC):
         return False
 
     async def review(self, call: Call) -> Call | None:
-        text = await self.bench.review("tool", call.as_written)
+        text = await self.environment.review("tool", call.as_written)
         return None if text is None else call.rewritten(text)
 
     async def work(self) -> str:
-        idle, same, allowed = 0, Streak(), self.bench.limits.repeats_allowed
+        idle, same, allowed = 0, Streak(), self.environment.limits.repeats_allowed
         for number in range(1, self._turns + 1):
             turn, last = await self._conversation.next_turn(), number == self._turns
             if not turn.calls:
@@ -78,15 +78,15 @@ class Agent(ABC):
             return await self.answer(call)
         except UsageError as error:
             self.note_call(call)
-            self.bench.note(ToolError(text=str(error)))
+            self.environment.note(ToolError(text=str(error)))
             return as_text({"error": str(error)})
 
     def note_call(self, call: Call) -> None:
         arguments = ", ".join(f"{name}={as_text(value)}" for name, value in call.arguments.items())
         text = f"{call.name}({arguments or call.unread})"
-        self.bench.note(ToolCalled(text=text, name=call.name, arguments=call.arguments))
+        self.environment.note(ToolCalled(text=text, name=call.name, arguments=call.arguments))
 
     def note_answer(self, call: Call, answer: str) -> str:
         self.note_call(call)
-        self.bench.note(ToolResult(text=answer))
+        self.environment.note(ToolResult(text=answer))
         return answer

@@ -5,10 +5,10 @@ import re
 from collections.abc import Sequence
 from dataclasses import dataclass, field
 
-from bbcore.files import strict_json
+from bbcore.base.files import strict_json
 from bbcore.models.client import BAD_CALL, Message, NoNativeTools, Request, ToolCall
 from bbcore.models.reasoning import text_around, without_thoughts
-from bbcore.paradigms.bench import Bench, Json
+from bbcore.paradigms.environment import Environment, Json
 
 _TOOL_LIST = "Your tools, each with the JSON Schema of its arguments:"
 # Said after the list, and again in a reminder: a small model otherwise answers a list of schemas with a schema.
@@ -66,7 +66,7 @@ class Turn:
 class Conversation:
     """Turns are kept in neither protocol, so that a model which turns out to lack native calls can go on in text."""
 
-    bench: Bench
+    environment: Environment
     system: str
     opening: str
     tools: Sequence[Json]
@@ -74,14 +74,14 @@ class Conversation:
     native: bool = True
 
     async def next_turn(self) -> Turn:
-        limits = self.bench.limits
+        limits = self.environment.limits
         schemas = [{key: tool[key] for key in ("name", "description", "parameters")} for tool in self.tools]
         if self.native:
             request = Request(self._native_messages(), limits.temperature, limits.turn_tokens, tools=schemas)
         else:
             request = Request(self._text_messages(schemas), limits.temperature, limits.turn_tokens)
         try:
-            reply = await self.bench.ask(request)
+            reply = await self.environment.ask(request)
         except NoNativeTools:
             self.native = False
             return await self.next_turn()

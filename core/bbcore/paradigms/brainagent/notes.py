@@ -4,7 +4,7 @@ import functools
 import re
 from pathlib import Path
 
-from bbcore import userfiles
+from bbcore.base import userfiles
 
 _SHOWN = 3
 _FILLERS = frozenset(["a", "an", "and", "by", "for", "how", "in", "is", "of", "on", "or", "the", "to", "what", "with"])

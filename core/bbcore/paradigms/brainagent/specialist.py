@@ -2,24 +2,24 @@
 
 from collections.abc import Sequence
 
-from bbcore.errors import UsageError
-from bbcore.paradigms.bench import Bench, Json
+from bbcore.base.errors import UsageError
 from bbcore.paradigms.brainagent import actions, prompts
 from bbcore.paradigms.brainagent.agent import Agent, Done, as_text
 from bbcore.paradigms.brainagent.conversation import Call
 from bbcore.paradigms.brainagent.notes import look_up
+from bbcore.paradigms.environment import Environment, Json
 from bbcore.transcript.events import ToolError, ToolResult
 
 
 class Specialist(Agent):
     closing_call = "finish"
 
-    def __init__(self, bench: Bench, name: str, assignment: str, toolbox: Sequence[Json]) -> None:
+    def __init__(self, environment: Environment, name: str, assignment: str, toolbox: Sequence[Json]) -> None:
         self._owners = {t["name"]: t["specialists"] for t in toolbox if t["name"] not in actions.SPECIALISTS}
         own = [tool for tool in toolbox if name in self._owners.get(tool["name"], ())]
-        turns = bench.limits.specialist_turns
+        turns = environment.limits.specialist_turns
         tools = [*own, *actions.as_tools(actions.SPECIALISTS)]
-        super().__init__(bench, prompts.specialist(name, turns), assignment, tools, turns)
+        super().__init__(environment, prompts.specialist(name, turns), assignment, tools, turns)
         self.evidence: list[Json] = []
         """Each call that worked, with its result."""
         self.last_error = ""
@@ -43,11 +43,11 @@ class Specialist(Agent):
                 f"{call.name} is a tool of the {owners} specialist. Call finish, and say that it is needed."
             )
         self.note_call(call)
-        answer = await self.bench.call_tool(call.name, call.arguments)
+        answer = await self.environment.call_tool(call.name, call.arguments)
         if not answer["ok"]:
             self.last_error = f"{call.name}: {answer['error']}"
-            self.bench.note(ToolError(text=answer["error"], handles_lost=answer.get("handles_lost", False)))
+            self.environment.note(ToolError(text=answer["error"], handles_lost=answer.get("handles_lost", False)))
             return as_text({"error": answer["error"]})
         self.evidence.append({"tool": call.name, "arguments": call.arguments, "result": answer["result"]})
-        self.bench.note(ToolResult(text=as_text(answer["result"])))
+        self.environment.note(ToolResult(text=as_text(answer["result"])))
         return as_text(answer["result"])

@@ -2,29 +2,29 @@
 
 from dataclasses import replace
 
-from bbcore.errors import UsageError, unknown
-from bbcore.paradigms.bench import Bench, Json
+from bbcore.base.errors import UsageError, unknown
 from bbcore.paradigms.brainagent import actions, prompts
 from bbcore.paradigms.brainagent.agent import Agent, Done, GaveUp, as_text
 from bbcore.paradigms.brainagent.conversation import Call
 from bbcore.paradigms.brainagent.notes import look_up
 from bbcore.paradigms.brainagent.specialist import Specialist
+from bbcore.paradigms.environment import Environment, Json
 from bbcore.paradigms.query import query
 from bbcore.suite.brief import Brief
 from bbcore.transcript.events import Delegated, Findings, Plan, Replan, StepFailed
 
 
-async def brainagent(brief: Brief, bench: Bench) -> str:
-    return await Supervisor(bench, query(brief), await bench.toolbox()).work()
+async def brainagent(brief: Brief, environment: Environment) -> str:
+    return await Supervisor(environment, query(brief), await environment.toolbox()).work()
 
 
 class Supervisor(Agent):
     closing_call = "report"
 
-    def __init__(self, bench: Bench, request: str, toolbox: list[Json]) -> None:
-        limits = bench.limits
+    def __init__(self, environment: Environment, request: str, toolbox: list[Json]) -> None:
+        limits = environment.limits
         system = prompts.supervisor(limits.delegations, limits.turns)
-        super().__init__(bench, system, request, actions.as_tools(actions.SUPERVISORS), limits.turns)
+        super().__init__(environment, system, request, actions.as_tools(actions.SUPERVISORS), limits.turns)
         self._request, self._toolbox = request, toolbox
         self._evidence: dict[str, Json] = {}
         self._plans = self._delegations = 0
@@ -32,7 +32,7 @@ class Supervisor(Agent):
     async def review(self, call: Call) -> Call | None:
         if call.name != self.closing_call or not isinstance(call.arguments.get("text"), str):
             return await super().review(call)
-        report = await self.bench.review("report", call.arguments["text"])
+        report = await self.environment.review("report", call.arguments["text"])
         return None if report is None else replace(call, arguments=call.arguments | {"text": report})
 
     async def answer(self, call: Call) -> str:
@@ -43,7 +43,7 @@ class Supervisor(Agent):
         if isinstance(action, actions.Plan):
             self._plans += 1
             steps = "\n".join(f"{number}. {step}" for number, step in enumerate(action.steps, 1))
-            self.bench.note((Plan if self._plans == 1 else Replan)(text=steps))
+            self.environment.note((Plan if self._plans == 1 else Replan)(text=steps))
             return "The plan is noted. Delegate its next step."
         if isinstance(action, actions.Delegate):
             return await self._delegate(action.specialist, action.task)
@@ -59,25 +59,25 @@ class Supervisor(Agent):
         raise Done(action.text)
 
     async def _delegate(self, name: str, task: str) -> str:
-        bench = self.bench
-        if self._delegations >= bench.limits.delegations:
+        environment = self.environment
+        if self._delegations >= environment.limits.delegations:
             raise UsageError(prompts.NO_MORE_DELEGATIONS.format(count=self._delegations))
         self._delegations += 1
-        bench.note(Delegated(text=f"{name}: {task}", specialist=name))
-        assignment = prompts.assignment(self._request, task, await bench.inventory())
-        specialist = Specialist(bench, name, assignment, self._toolbox)
-        bench.agent = name
+        environment.note(Delegated(text=f"{name}: {task}", specialist=name))
+        assignment = prompts.assignment(self._request, task, await environment.inventory())
+        specialist = Specialist(environment, name, assignment, self._toolbox)
+        environment.agent = name
         try:
             outcome = {"findings": await specialist.work()}
         except GaveUp as failure:
             outcome = {"failed": f"{failure}. Plan again.", "last_error": specialist.last_error}
         finally:
-            bench.agent = None
-        bench.note((Findings if "findings" in outcome else StepFailed)(text=" ".join(outcome.values()).strip()))
+            environment.agent = None
+        environment.note((Findings if "findings" in outcome else StepFailed)(text=" ".join(outcome.values()).strip()))
         self._evidence |= {
             entry["result"]["handle"]: entry for entry in specialist.evidence if "handle" in entry["result"]
         }
-        return as_text(outcome | {"evidence": _within(specialist.evidence, bench.limits.observation_chars)})
+        return as_text(outcome | {"evidence": _within(specialist.evidence, environment.limits.observation_chars)})
 
 
 def _within(evidence: list[Json], characters: int) -> list[Json]:

@@ -3,7 +3,7 @@
 import hashlib
 from dataclasses import dataclass, field
 
-from bbcore.files import shorten
+from bbcore.base.files import shorten
 from bbcore.models.client import Message
 from bbcore.paradigms.codeact.prompts import EARLIER_TURNS, LAST_TURN
 

@@ -1,6 +1,6 @@
 """Everything that CodeAct says to the model. A change here changes scores."""
 
-from bbcore.limits import Limits
+from bbcore.base.limits import Limits
 from bbcore.sandbox.output import gap_marker
 from bbcore.sandbox.session import CellResult
 

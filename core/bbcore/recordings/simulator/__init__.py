@@ -1,7 +1,7 @@
 """Seeded recordings with the faults of real ones. One seed is one person, in any condition.
 
 Each module's `CONDITIONS` maps a name to a function of the seed. A change to any output needs a new
-`holdings.SIMULATOR_VERSION`.
+`local_copy.SIMULATOR_VERSION`.
 """
 
 import functools

@@ -6,7 +6,7 @@ from collections.abc import Callable, Sequence
 import numpy as np
 from numpy.random import Generator
 
-from bbcore.files import derive_seed
+from bbcore.base.files import derive_seed
 from bbcore.recordings.traces import Array, Channel, lazy_channel
 
 

@@ -2,7 +2,7 @@
 
 import functools
 
-from bbcore.errors import UsageError
+from bbcore.base.errors import UsageError
 from bbcore.sandbox.backends.base import Backend
 from bbcore.sandbox.backends.bubblewrap import Bubblewrap
 from bbcore.sandbox.backends.landlock import Landlock

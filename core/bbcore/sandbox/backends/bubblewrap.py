@@ -8,7 +8,7 @@ import subprocess
 from collections.abc import Iterable, Sequence
 from pathlib import Path
 
-from bbcore.files import shorten
+from bbcore.base.files import shorten
 from bbcore.sandbox import machine, worker
 from bbcore.sandbox.backends.base import Backend, Environment
 from bbcore.sandbox.syscalls import compiled_filter, seccomp_obstacle

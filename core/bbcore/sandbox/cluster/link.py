@@ -18,9 +18,9 @@ from pathlib import Path
 from typing import Any
 from urllib.parse import urlsplit
 
-from bbcore.endings import Ended
-from bbcore.errors import UsageError
-from bbcore.files import cached_digest, shorten
+from bbcore.base.endings import Ended
+from bbcore.base.errors import UsageError
+from bbcore.base.files import cached_digest, shorten
 from bbcore.sandbox.cluster import node
 from bbcore.sandbox.cluster.node import CHUNK_BYTES, LEASE_SECONDS, engine_digest, library_versions
 from bbcore.sandbox.machine import usable_cores

@@ -10,15 +10,15 @@ from dataclasses import asdict
 from pathlib import Path
 from typing import Any
 
-from bbcore import locations
-from bbcore.endings import Ended
-from bbcore.files import cached_digest, digest, file_digest, shorten
-from bbcore.limits import Limits
+from bbcore.base import locations
+from bbcore.base.endings import Ended
+from bbcore.base.files import cached_digest, digest, file_digest, shorten
+from bbcore.base.limits import Limits
 from bbcore.sandbox.backends import obstacle
 from bbcore.sandbox.interpreters import ANALYSIS_PACKAGES
 from bbcore.sandbox.local import LocalLauncher, LocalSandbox
 from bbcore.sandbox.machine import Cores
-from bbcore.sandbox.profiles import ProfileName, profile_named
+from bbcore.sandbox.profiles import TOOL_PACKAGES, ProfileName, profile_named
 from bbcore.sandbox.session import JobFailed, Sandbox
 
 CHUNK_BYTES = 16 * 2**20
@@ -36,7 +36,7 @@ def library_versions() -> dict[str, str]:
 @functools.cache
 def engine_digest() -> str:
     """Of the code that runs on a worker, since a difference there could change a score."""
-    parts = ("sandbox", "toolbox", "recordings", "suite/kit")
+    parts = ("sandbox", "suite/kit", *TOOL_PACKAGES)
     return digest([file_digest(path) for part in parts for path in sorted((locations.PACKAGE / part).rglob("*.py"))])
 
 

@@ -6,8 +6,8 @@ from dataclasses import dataclass
 from pathlib import Path
 from typing import Any, Self
 
-from bbcore.endings import Ended
-from bbcore.limits import Limits
+from bbcore.base.endings import Ended
+from bbcore.base.limits import Limits
 from bbcore.sandbox.artifacts import FOLDER
 from bbcore.sandbox.cluster.link import Cluster
 from bbcore.sandbox.cluster.node import CHUNK_BYTES

@@ -5,8 +5,8 @@ from pathlib import Path
 import numpy as np
 from numpy.typing import ArrayLike, NDArray
 
-from bbcore.recordings.hypnograms import read_stages
 from bbcore.recordings.nights import EPOCH_SECONDS, Stages, asleep
+from bbcore.recordings.readers.hypnograms import read_stages
 from bbcore.recordings.stages import STAGES, UNSCORED
 
 HYPNOGRAM = "input/hypnogram.edf"

@@ -7,7 +7,7 @@ from pathlib import Path
 import numpy as np
 
 from bbcore.recordings.channels import resolve
-from bbcore.recordings.formats import read_recording
+from bbcore.recordings.readers.formats import read_recording
 from bbcore.recordings.sources import Source
 from bbcore.recordings.traces import Array
 

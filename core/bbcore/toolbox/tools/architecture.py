@@ -7,7 +7,7 @@ import numpy as np
 import pandas as pd
 from pydantic import Field, NonNegativeFloat
 
-from bbcore.errors import UsageError
+from bbcore.base.errors import UsageError
 from bbcore.recordings.stages import STAGES, UNSCORED
 from bbcore.toolbox.dsp import stretches
 from bbcore.toolbox.handles import find

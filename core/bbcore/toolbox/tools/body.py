@@ -9,7 +9,7 @@ from pydantic import NonNegativeFloat, PositiveFloat
 from scipy import interpolate, ndimage
 from scipy import signal as sps
 
-from bbcore.errors import UsageError
+from bbcore.base.errors import UsageError
 from bbcore.recordings.traces import Array
 from bbcore.toolbox import dsp
 from bbcore.toolbox.kinds import Hypnogram, Result, Signal, Table

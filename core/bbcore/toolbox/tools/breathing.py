@@ -7,7 +7,7 @@ import pandas as pd
 from pydantic import NonNegativeFloat, PositiveFloat
 from scipy import signal as sps
 
-from bbcore.errors import UsageError
+from bbcore.base.errors import UsageError
 from bbcore.recordings.stages import STAGES
 from bbcore.recordings.traces import Array, Channel
 from bbcore.toolbox import dsp

@@ -11,7 +11,7 @@ from scipy import signal as sps
 from scipy import stats
 from scipy.spatial import distance
 
-from bbcore.errors import UsageError
+from bbcore.base.errors import UsageError
 from bbcore.recordings.traces import Annotation, Array, Channel
 from bbcore.toolbox import dsp
 from bbcore.toolbox.kinds import Epochs, Result, Signal, Table

@@ -7,7 +7,7 @@ import pandas as pd
 from pydantic import NonNegativeFloat, PositiveFloat, PositiveInt
 from scipy import signal as sps
 
-from bbcore.errors import UsageError
+from bbcore.base.errors import UsageError
 from bbcore.recordings.traces import Array
 from bbcore.toolbox import dsp
 from bbcore.toolbox.formulas import rows_where

@@ -6,7 +6,7 @@ import numpy as np
 import pandas as pd
 from pydantic import Field, PositiveFloat
 
-from bbcore.errors import UsageError
+from bbcore.base.errors import UsageError
 from bbcore.recordings.traces import Channel
 from bbcore.toolbox.formulas import rows_where
 from bbcore.toolbox.kinds import Epochs, Hypnogram, Result, Signal, Table

@@ -8,7 +8,7 @@ import edfio
 import numpy as np
 import pandas as pd
 
-from bbcore.errors import UsageError
+from bbcore.base.errors import UsageError
 from bbcore.recordings.traces import MICROVOLTS
 from bbcore.toolbox.kinds import KIND_NAMES, Epochs, Hypnogram, Result, Signal, Spectrum, Table
 from bbcore.toolbox.paths import output_file

@@ -6,7 +6,7 @@ from pydantic import NonNegativeFloat, PositiveFloat
 from scipy import ndimage
 from scipy import signal as sps
 
-from bbcore.errors import UsageError
+from bbcore.base.errors import UsageError
 from bbcore.recordings.traces import MICROVOLTS, Array
 from bbcore.toolbox import dsp
 from bbcore.toolbox.kinds import Result, Signal, Table

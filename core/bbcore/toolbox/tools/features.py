@@ -7,7 +7,7 @@ import numpy as np
 from pydantic import NonNegativeFloat, PositiveFloat, PositiveInt
 from scipy import signal, stats
 
-from bbcore.errors import UsageError
+from bbcore.base.errors import UsageError
 from bbcore.recordings.traces import Array
 from bbcore.toolbox import dsp
 from bbcore.toolbox.kinds import Epochs, Result, Signal

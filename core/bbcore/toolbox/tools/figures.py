@@ -6,7 +6,7 @@ import numpy as np
 from pydantic import PositiveFloat
 from scipy import signal as sps
 
-from bbcore.errors import UsageError
+from bbcore.base.errors import UsageError
 from bbcore.recordings.channels import plain_name
 from bbcore.toolbox.kinds import Hypnogram, Result, Signal, Spectrum, Table
 from bbcore.toolbox.paths import output_file

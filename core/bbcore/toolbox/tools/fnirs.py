@@ -9,7 +9,7 @@ import pandas as pd
 from pydantic import PositiveFloat
 from scipy.io import loadmat
 
-from bbcore.errors import UsageError
+from bbcore.base.errors import UsageError
 from bbcore.recordings.traces import Array, Channel
 from bbcore.toolbox import dsp
 from bbcore.toolbox.kinds import Result, Signal, Table

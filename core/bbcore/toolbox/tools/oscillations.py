@@ -4,7 +4,7 @@ import numpy as np
 from pydantic import NonNegativeFloat, PositiveFloat
 from scipy import signal as sps
 
-from bbcore.errors import UsageError
+from bbcore.base.errors import UsageError
 from bbcore.toolbox import dsp
 from bbcore.toolbox.kinds import Result, Signal, Table
 from bbcore.toolbox.registry import tool

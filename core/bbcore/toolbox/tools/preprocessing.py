@@ -9,7 +9,7 @@ import pandas as pd
 from pydantic import PositiveFloat, PositiveInt
 from scipy import signal as sps
 
-from bbcore.errors import UsageError
+from bbcore.base.errors import UsageError
 from bbcore.recordings.channels import plain_name
 from bbcore.recordings.traces import Array, Channel
 from bbcore.toolbox import dsp

@@ -5,7 +5,7 @@ from typing import Any
 import numpy as np
 from pydantic import PositiveFloat
 
-from bbcore.errors import UsageError
+from bbcore.base.errors import UsageError
 from bbcore.toolbox import dsp
 from bbcore.toolbox.kinds import Result, Signal, Table
 from bbcore.toolbox.registry import tool
@@ -52,8 +52,8 @@ def interpolate_channels(source: Signal, bad: list[str]) -> Result:
     info["bads"] = info.ch_names[: len(broken)]
     data = [np.zeros(channel.size) for channel in broken] + [whole(channel) for channel in good]
     rebuilt = mne.io.RawArray(data, info, verbose="error").interpolate_bads(verbose="error").get_data()
-    mended = {channel: channel.with_data(row) for channel, row in zip(broken, rebuilt, strict=False)}
-    signal = source.with_channels([mended.get(channel, channel) for channel in source.channels])
+    fixed = {channel: channel.with_data(row) for channel, row in zip(broken, rebuilt, strict=False)}
+    signal = source.with_channels([fixed.get(channel, channel) for channel in source.channels])
     return Result(f"MNE's spherical splines from {len(good)} channels at 10-05 positions", signal)
 
 

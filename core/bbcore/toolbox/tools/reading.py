@@ -9,16 +9,16 @@ import numpy as np
 import pandas as pd
 from pydantic import NonNegativeInt, PositiveFloat
 
-from bbcore.errors import UsageError
-from bbcore.recordings import delimited
-from bbcore.recordings.amplitudes import unit_doubt
-from bbcore.recordings.arrays import choose_variable, read_variables
-from bbcore.recordings.formats import format_of, read_recording
-from bbcore.recordings.hypnograms import read_stages
-from bbcore.recordings.stage_codes import parse_stage_map
+from bbcore.base.errors import UsageError
+from bbcore.recordings.readers import delimited
+from bbcore.recordings.readers.amplitudes import unit_doubt
+from bbcore.recordings.readers.arrays import choose_variable, read_variables
+from bbcore.recordings.readers.formats import format_of, read_recording
+from bbcore.recordings.readers.hypnograms import read_stages
+from bbcore.recordings.readers.stage_codes import parse_stage_map
+from bbcore.recordings.readers.triggers import read_triggers
+from bbcore.recordings.readers.wfdb_records import read_wfdb_annotations
 from bbcore.recordings.traces import Annotation, Hints, Traces
-from bbcore.recordings.triggers import read_triggers
-from bbcore.recordings.wfdb_records import read_wfdb_annotations
 from bbcore.toolbox.dsp import found_events
 from bbcore.toolbox.kinds import Result, Signal, Table
 from bbcore.toolbox.paths import input_file

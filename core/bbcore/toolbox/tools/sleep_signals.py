@@ -7,7 +7,7 @@ import numpy as np
 import pandas as pd
 from pydantic import PositiveFloat
 
-from bbcore.errors import UsageError
+from bbcore.base.errors import UsageError
 from bbcore.recordings.stages import stage_or_unscored
 from bbcore.recordings.traces import MICROVOLTS, Channel
 from bbcore.toolbox import dsp

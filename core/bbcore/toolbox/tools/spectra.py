@@ -9,7 +9,7 @@ from pydantic import Field, PositiveFloat
 from scipy import integrate, stats
 from scipy import signal as sps
 
-from bbcore.errors import UsageError
+from bbcore.base.errors import UsageError
 from bbcore.toolbox.dsp import with_means
 from bbcore.toolbox.kinds import Epochs, Result, Signal, Spectrum, Table
 from bbcore.toolbox.registry import tool

@@ -8,7 +8,7 @@ import pandas as pd
 from pydantic import PositiveInt
 from scipy import stats
 
-from bbcore.errors import UsageError
+from bbcore.base.errors import UsageError
 from bbcore.toolbox.formulas import KEY_COLUMNS, aligned, columns_of, evaluate, rows_where
 from bbcore.toolbox.handles import find
 from bbcore.toolbox.kinds import Result, Table

@@ -1,0 +1,65 @@
+"""What `bbtui doctor` checks: the sandbox, the API keys and the data."""
+
+from collections.abc import Iterator
+
+from bbcore.base.errors import UsageError, require_known
+from bbcore.base.files import file_digest
+from bbcore.models.config import load_config
+from bbcore.models.registry import resolve_model
+from bbcore.recordings.datasets.cards import load_cards
+from bbcore.recordings.datasets.local_copy import LocalCopy
+from bbcore.runner.plan import configuration
+from bbcore.runner.spec import NO_JUDGE
+from bbcore.sandbox import host_limits
+from bbcore.sandbox.backends import BACKENDS, best_backend, obstacle, why_unconfined
+from bbcore.sandbox.doctor import Finding, try_guarantees
+from bbcore.sandbox.interpreters import examine_python
+from bbcore.scoring.parser import RULES
+
+
+def checkup(python: str | None = None, backend: str | None = None) -> dict[str, list[Finding]]:
+    """The findings, by topic. No model is called."""
+    models = list(_models())  # first, since a broken bbtui.yaml ends the checkup
+    python = python and examine_python(python)[0]
+    backend = backend or best_backend()
+    require_known("sandbox", [backend], BACKENDS)
+    why = why_unconfined() if backend == "none" else obstacle(backend)
+    sandbox = [Finding("can be confined", False, why)] if why else try_guarantees(backend, python)
+    if short := host_limits.shortfall(load_config().limits):
+        sandbox.append(Finding("gets what the limits allow it", False, f"{short}."))
+    return {"Model code": sandbox, "Models": models, "Data": list(_data())}
+
+
+def _models() -> Iterator[Finding]:
+    config, _ = configuration()
+    names = [name for name in (*config.models, config.parser, config.judge) if name and name not in (RULES, NO_JUDGE)]
+    if not names:
+        yield Finding("bbtui.yaml names none; the baselines need no key", True)
+    for name in dict.fromkeys(names):
+        try:
+            resolve_model(name, config)
+        except UsageError as error:
+            yield Finding(f"{name} is ready", False, str(error))
+        else:
+            yield Finding(f"{name} is known, and has any key that it needs", True)
+
+
+def _data() -> Iterator[Finding]:
+    for name, card in load_cards().items():
+        if card.simulation:
+            continue
+        local_copy = LocalCopy(name, card)
+        files = {local_copy.path(file): local_copy.sha256(file) for file in card.files()}
+        present = [path for path in files if path.is_file()]
+        damaged = [path.name for path in present if file_digest(path) != files[path]]
+        fix = f"Reinstall {card.package}." if card.package else f"Run: bbtui data fetch {name}"
+        if card.tier == "own":
+            fix = f"Put the files back, or run `bbtui data remove {name}` and add them again."
+        if damaged or (card.package and not present):
+            yield Finding(f"{name} is intact", False, f"Damaged or absent: {', '.join(damaged) or 'all'}. {fix}")
+        elif present:
+            yield Finding(f"{name}: {len(present)} of {len(files)} files are here and match their checksums", True)
+        elif card.tier == "own":
+            yield Finding(f"{name} is here", False, f"None of its files is. {fix}")
+        elif card.tier == "starter":
+            yield Finding(f"{name} is optional and not here. {fix}", True)

@@ -1,0 +1,1 @@
+"""What every package needs: errors, endings, limits, files and records."""

@@ -1,0 +1,114 @@
+"""Trying a model with one tiny call. That is done in a child process, so that the caller never imports litellm."""
+
+import asyncio
+import json
+import os
+import subprocess
+import sys
+import time
+from collections.abc import Sequence
+from typing import NamedTuple
+
+from bbcore.base.endings import Ended
+from bbcore.base.errors import UsageError
+from bbcore.base.files import shorten
+from bbcore.base.limits import Limits
+from bbcore.base.records import Record
+from bbcore.models.authors_variables import with_authors_models
+from bbcore.models.baseline_names import is_baseline
+from bbcore.models.client import Request
+from bbcore.models.config import OFF, Config, ModelSettings, load_config, load_dotenv, require_efforts
+from bbcore.models.efforts import obstacle
+from bbcore.models.litellm_client import LiteLLMClient
+from bbcore.models.registry import require_endpoint, resolve_model
+
+_CALL_SECONDS = 60
+
+
+class Trial(NamedTuple):
+    ok: bool
+    detail: str
+    """What the model said, or what went wrong."""
+    seconds: float = 0
+    ending: str | None = None
+
+
+class _Order(Record):
+    name: str
+    config: Config
+    api_base: str | None = None
+    api_key_env: str | None = None
+    efforts: list[str]
+    calls: list[str]
+    """The efforts to make a call with."""
+
+
+def try_model(name: str, effort: str = OFF, api_base: str | None = None, api_key_env: str | None = None) -> Trial:
+    """Send a model one short request. This blocks for some seconds, and costs a few tokens."""
+    require_efforts([effort])
+    require_endpoint(api_base, api_key_env)
+    if is_baseline(name):
+        return Trial(True, "A baseline needs no key")
+    load_dotenv()
+    config, _ = with_authors_models(load_config())
+    endpoint = {"api_base": api_base, "api_key_env": api_key_env}
+    return _in_a_child([_Order(name=name, config=config, efforts=[effort], calls=[effort], **endpoint)])[0]
+
+
+def require_efforts_taken(models: dict[str, ModelSettings], efforts: Sequence[str], *, call: bool) -> None:
+    """Refuse an effort that a model cannot take. With `call` its provider is asked too, once for each effort."""
+    if not (raised := [effort for effort in efforts if effort != OFF]) or not models:
+        return
+    config, calls = Config(models=models), raised if call else []
+    orders = [_Order(name=name, config=config, efforts=list(efforts), calls=calls) for name in models]
+    for name, trial in zip(models, _in_a_child(orders), strict=True):
+        if trial.ending == "bad_effort":
+            raise UsageError(f"Model {name!r} cannot take --effort {trial.detail.rstrip('.')}. Leave out one of them.")
+
+
+def _in_a_child(orders: list[_Order]) -> list[Trial]:
+    lines = "".join(order.model_dump_json() + "\n" for order in orders)
+    done = subprocess.run([sys.executable, "-P", "-m", __name__], input=lines, capture_output=True, encoding="utf-8")
+    if done.returncode:
+        raise UsageError(f"The models could not be tried: {shorten(done.stderr.strip().rpartition(chr(10))[2], 200)}")
+    return [Trial(*values) for values in json.loads(done.stdout.splitlines()[-1])]
+
+
+async def _carry_out(order: _Order) -> Trial:
+    """The worst of the order's trials."""
+    try:
+        settings = resolve_model(order.name, order.config, order.api_base, order.api_key_env)
+    except UsageError as error:
+        return Trial(False, str(error))
+    if why := obstacle(settings, order.efforts):
+        return Trial(False, why, ending="bad_effort")
+    patience = min(settings.request_timeout, _CALL_SECONDS)
+    client = LiteLLMClient(settings.model_copy(update={"request_timeout": patience}))
+    trials = await asyncio.gather(*(_call(client, effort) for effort in order.calls))
+    return min(trials, key=lambda trial: (trial.ending != "bad_effort", trial.ok), default=Trial(True, ""))
+
+
+async def _call(client: LiteLLMClient, effort: str) -> Trial:
+    messages = [{"role": "system", "content": "This is a test."}, {"role": "user", "content": "Reply with OK."}]
+    request = Request(messages, max_tokens=16, effort=effort, reasoning_tokens=Limits().reasoning_tokens)
+    started = time.monotonic()
+    try:
+        reply = await client.complete(request)
+        if reply.fault:
+            raise Ended(reply.ending, reply.fault)
+    except Ended as ended:
+        detail = f"{effort}: {ended.detail}" if ended.ending == "bad_effort" else str(ended)
+        return Trial(False, detail, time.monotonic() - started, ended.ending)
+    reasoned = f" Its reasoning is not off, but {reply.effort_sent}." if reply.effort_sent else ""
+    said = f"It said {shorten(reply.text, 40)!r}, for {reply.usage.tokens} tokens.{reasoned}"
+    return Trial(True, said, time.monotonic() - started)
+
+
+async def _main() -> None:
+    trials = await asyncio.gather(*(_carry_out(_Order.model_validate_json(line)) for line in sys.stdin.buffer))
+    print("\n" + json.dumps(trials), flush=True)
+    os._exit(0)  # litellm's background tasks would only delay the end
+
+
+if __name__ == "__main__":
+    asyncio.run(_main())

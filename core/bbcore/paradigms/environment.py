@@ -1,0 +1,49 @@
+"""All that a paradigm works with, beside its brief."""
+
+from collections.abc import Awaitable, Callable
+from typing import Any, Literal, Protocol
+
+from bbcore.base.limits import Limits
+from bbcore.models.client import Reply, Request
+from bbcore.sandbox.session import CellResult
+from bbcore.suite.brief import Brief
+from bbcore.transcript.events import Event
+
+Json = dict[str, Any]
+StepKind = Literal["cell", "tool", "report"]
+SKIPPED = "The user skipped this step, so it had no effect. Go on."
+
+
+class Environment(Protocol):
+    """Every call is put on record, and raises `Ended` once the attempt's time is up."""
+
+    limits: Limits
+    agent: str | None
+    """The specialist at work, under which events are recorded."""
+
+    async def ask(self, request: Request) -> Reply:
+        """Raises `NoNativeTools` for a request with tools that the model cannot take."""
+
+    async def review(self, kind: StepKind, text: str) -> str | None:
+        """Offer the model's next step to a debugger. Gives the step to take in its place, or None to skip it."""
+
+    async def run_cell(self, code: str) -> CellResult: ...
+
+    async def toolbox(self) -> list[Json]:
+        """Each tool's `name`, `description`, `parameters` and `specialists`."""
+
+    async def call_tool(self, name: str, arguments: Json) -> Json:
+        """Gives `ok` with a `result`, or else an `error` that says how to fix the call."""
+
+    async def inventory(self) -> list[str]:
+        """A line for each handle in the state that the tools share."""
+
+    def note(self, event: Event) -> None:
+        """Put a step of the paradigm's own on record."""
+
+    def spend(self, seconds: float) -> None:
+        """Count time that the paradigm took by itself."""
+
+
+Paradigm = Callable[[Brief, Environment], Awaitable[str]]
+"""Gives the report, or raises `Ended`."""

@@ -1,0 +1,1 @@
+"""Reading files: a module for each format, behind `formats` for recordings and `hypnograms` for stages."""
