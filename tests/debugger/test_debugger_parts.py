@@ -18,7 +18,7 @@ from bbcore.models.client import Reply, Request
 from bbcore.store.folder import run_names
 from bbcore.transcript.events import Cell, Output, read_event
 
-RELEASED = Path(__file__).parent / "released/format-1"
+RELEASED = Path(__file__).parents[1] / "released/format-1"
 
 
 def conversation(*texts):
