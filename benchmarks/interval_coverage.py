@@ -1,6 +1,6 @@
 """How often the 95% interval holds the true score: python benchmarks/interval_coverage.py [--trials N]
 
-Each trial draws tasks afresh, each with its own weight, number of instances and chance of success, so the instances
+Each trial draws new tasks, each with its own weight, number of instances and chance of success, so the instances
 of a task are correlated. Plain bootstrap percentiles of the same trials stand beside it.
 """
 

@@ -56,30 +56,30 @@ def check(
     seed: Annotated[int, typer.Option(help="Check the instances of this seed.")] = 0,
     as_json: AsJson = False,
 ) -> None:
-    """Prove tasks on the data at hand: the solution gets full marks, and traps, silence and guessing do not."""
+    """Check tasks on the data at hand: the solution gets full marks, and traps, silence and guessing do not."""
     filters = {"tasks": tasks or [], "subsets": subsets or [], "datasets": datasets or []}
     spec = RunSpec.model_validate({"task_folders": task_folders or [], "per_task": per_task, "seed": seed, **filters})
     with progress_bar("Building instances and running the baselines") as on_progress:
-        proofs = bbcore.tasks.check(spec, folder=folder, on_progress=on_progress)
+        results = bbcore.tasks.check(spec, folder=folder, on_progress=on_progress)
     if as_json:
-        print_json(proofs)
+        print_json(results)
     else:
         rows = [
             (
-                proof["task"],
-                proof["instances"],
-                *map(text.score, (proof["reference"], proof["careless"], proof["constant"])),
-                "FAIL" if proof["faults"] else "ok" if proof["instances"] else "no data fits",
+                result["task"],
+                result["instances"],
+                *map(text.score, (result["reference"], result["careless"], result["constant"])),
+                "FAIL" if result["faults"] else "ok" if result["instances"] else "no data fits",
             )
-            for proof in proofs
+            for result in results
         ]
         print_table(("task", ">instances", ">solution", ">traps", ">constant", "result"), rows)
-        if any(proof["instances"] and proof["constant"] is None for proof in proofs):
+        if any(result["instances"] and result["constant"] is None for result in results):
             print(f"A constant answer is tried only on {GUESS_INSTANCES} instances or more.")
-        for proof in proofs:
-            for fault in proof["faults"]:
-                print(text.clean(f"{proof['task']}: {fault}"))
-    if any(proof["faults"] for proof in proofs):
+        for result in results:
+            for fault in result["faults"]:
+                print(text.clean(f"{result['task']}: {fault}"))
+    if any(result["faults"] for result in results):
         raise typer.Exit(EXIT_LEFT_OVER)
 
 

@@ -9,7 +9,7 @@ from typing import Any
 from bbcore.base.files import user_path
 from bbcore.runner.selection import possible_instances, select_instances, select_tasks
 from bbcore.runner.spec import RunSpec
-from bbcore.runner.task_check import prove_tasks
+from bbcore.runner.task_check import check_tasks
 from bbcore.suite.builder import Progress
 from bbcore.suite.task import load_tasks
 from bbcore.suite.template import write_task
@@ -49,13 +49,13 @@ def list(
 def check(
     spec: RunSpec | None = None, *, folder: str | Path | None = None, on_progress: Progress | None = None
 ) -> builtins.list[dict[str, Any]]:
-    """Prove tasks with the baselines. With `folder`, only the tasks in it, unless the spec names others."""
+    """Check tasks with the baselines. With `folder`, only the tasks in it, unless the spec names others."""
     spec = spec or RunSpec()
     if folder:
         path = user_path(folder)
         tasks = spec.tasks or [one.id for one in load_tasks([path]) if one.source.path.is_relative_to(path.resolve())]
         spec = spec.model_copy(update={"task_folders": [*spec.task_folders, path], "tasks": tasks})
-    return [asdict(proof) for proof in prove_tasks(spec, on_progress)]
+    return [asdict(result) for result in check_tasks(spec, on_progress)]
 
 
 def new(name: str, folder: str | Path = "my_tasks", subset: str = "foundational") -> builtins.list[Path]:

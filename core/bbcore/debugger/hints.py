@@ -1,4 +1,4 @@
-"""The user's hints, kept in a conversation that the paradigm builds anew for each request."""
+"""The user's hints, kept in a conversation that the paradigm rebuilds for each request."""
 
 from collections import defaultdict
 from dataclasses import dataclass, replace

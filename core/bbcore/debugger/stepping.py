@@ -1,4 +1,4 @@
-"""A environment that replays recorded turns, and stops before each step for the user's orders."""
+"""An environment that replays recorded turns, and stops before each step for the user's orders."""
 
 import difflib
 from dataclasses import asdict, replace

@@ -9,7 +9,7 @@ from bbcore.models.baseline_names import BASELINES, PREFIX
 from bbcore.models.config import Config, ModelSettings
 from bbcore.models.listing import listed_models, listing, missing_variables, provider_of
 
-# litellm lists these providers' models in full, so a name that is not listed is most likely a slip.
+# litellm lists these providers' models in full, so a name that is not listed is most likely a typo.
 _FULLY_LISTED = ("openai", "anthropic", "gemini", "deepseek", "mistral", "xai")
 
 

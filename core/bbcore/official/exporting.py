@@ -1,4 +1,4 @@
-"""Writing one contestant's results in the authors' format."""
+"""Writing one arm's results in the authors' format."""
 
 from collections import Counter, defaultdict
 from collections.abc import Sequence

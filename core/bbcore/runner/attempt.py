@@ -100,7 +100,7 @@ class Try:
         for number in range(self.job.number - 1, 0, -1):
             earlier = self._services.folder.try_folder(self.job.attempt, number)
             if (result := earlier.result()) and result.record.outcome in ("scored", "failed"):
-                return None  # the user asked for the attempt to be made anew
+                return None  # the user asked for the attempt to be made again
             if submission := earlier.submission():
                 if (earlier.path / FOLDER).exists():
                     shutil.copytree(earlier.path / FOLDER, self._folder.path / FOLDER, dirs_exist_ok=True)

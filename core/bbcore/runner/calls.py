@@ -1,4 +1,4 @@
-"""Calling a model on a try's behalf: with retries, on record, and heeding a pause, the budget and the rate limit."""
+"""Calling a model on a try's behalf: with retries, on record, and subject to a pause, the budget and the rate limit."""
 
 import asyncio
 import random

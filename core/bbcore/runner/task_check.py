@@ -1,4 +1,4 @@
-"""Proving tasks on the data at hand, which is what `bbtui tasks check` does."""
+"""Checking tasks on the data at hand, which is what `bbtui tasks check` does."""
 
 import asyncio
 import tempfile
@@ -29,7 +29,7 @@ GUESS_INSTANCES = 10
 
 
 @dataclass(frozen=True)
-class Proof:
+class TaskResult:
     task: str
     instances: int
     reference: float | None
@@ -40,20 +40,20 @@ class Proof:
     faults: list[str]
 
 
-def prove_tasks(selection: RunSpec, on_progress: Progress | None = None) -> list[Proof]:
+def check_tasks(selection: RunSpec, on_progress: Progress | None = None) -> list[TaskResult]:
     """The baselines go through the real pipeline, in a run that is thrown away."""
     spec = selection.model_copy(update={"models": list(BASELINES), "parser": RULES, "judge": NO_JUDGE})
     plan = plan_run(spec, on_progress)
     records = _run_to_the_end(plan)
     rebuilt = select_instances(spec.model_copy(update={"per_task": 1}), on_progress, cached=False)
     _, skipped = build_selection(spec)
-    proofs = []
+    results = []
     for task in select_tasks(spec):
         own = [[one for one in found if one.task == task.id] for found in (plan.instances, rebuilt)]
-        proof = _proof(task, own[0], own[1], [record for record in records if record.task == task.id])
-        proof.faults.extend([reason for reason in skipped[task.id] if reason.startswith(SOLUTION_FAILS)][:3])
-        proofs.append(proof)
-    return proofs
+        result = _result(task, own[0], own[1], [record for record in records if record.task == task.id])
+        result.faults.extend([reason for reason in skipped[task.id] if reason.startswith(SOLUTION_FAILS)][:3])
+        results.append(result)
+    return results
 
 
 def _run_to_the_end(plan: Plan) -> list[TryRecord]:
@@ -67,9 +67,9 @@ def _run_to_the_end(plan: Plan) -> list[TryRecord]:
         return [attempt.record for attempt in folder.journal().attempts.values()]
 
 
-def _proof(task: Task, instances: list[Instance], rebuilt: list[Instance], records: list[TryRecord]) -> Proof:
+def _result(task: Task, instances: list[Instance], rebuilt: list[Instance], records: list[TryRecord]) -> TaskResult:
     if not instances:
-        return Proof(task.id, 0, None, task.spec.ceiling, None, None, [])
+        return TaskResult(task.id, 0, None, task.spec.ceiling, None, None, [])
     reference, careless, silent = ([record for record in records if record.model == name] for name in BASELINES)
     constant = best_constant_score(instances) if len(instances) >= GUESS_INSTANCES else None
     faults = list(_faults_of_baselines(task, reference, careless, silent))
@@ -77,7 +77,7 @@ def _proof(task: Task, instances: list[Instance], rebuilt: list[Instance], recor
         faults.append(f"a constant answer scores {constant:.1f}, and must stay under {GUESS_LIMIT}")
     if rebuilt != instances[:1]:
         faults.append("its first instance came out differently when built again; draw only from `draft.rng`")
-    return Proof(task.id, len(instances), _mean(reference), task.spec.ceiling, _mean(careless), constant, faults)
+    return TaskResult(task.id, len(instances), _mean(reference), task.spec.ceiling, _mean(careless), constant, faults)
 
 
 def _faults_of_baselines(

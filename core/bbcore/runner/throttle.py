@@ -1,4 +1,4 @@
-"""Finding the number of requests at once that a provider bears."""
+"""Finding the number of requests at once that a provider accepts."""
 
 import asyncio
 import math

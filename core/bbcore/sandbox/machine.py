@@ -50,7 +50,7 @@ def available_memory() -> float:
 
 
 def out_of_memory_kills() -> int:
-    """How many processes the kernel has killed for want of memory."""
+    """How many processes the kernel has killed because memory ran out."""
     return _counter("/proc/vmstat", "oom_kill ") or 0
 
 

@@ -10,7 +10,7 @@ from bbcore.base.records import Record
 
 
 class Arm(NamedTuple):
-    """One contestant, which makes an attempt at every instance. This is the list of dimensions.
+    """One set-up under test, which attempts every instance. This is the list of dimensions.
 
     A new one needs a default, here and in `OfArm`: the value that earlier runs had.
     """

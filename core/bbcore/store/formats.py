@@ -21,7 +21,7 @@ Status = Literal["running", "paused", "stopped", "interrupted", "finished"]
 
 
 class DebugOrigin(Record):
-    """What a debug attempt starts from. Without `run` it starts afresh."""
+    """What a debug attempt starts from. Without `run` it starts from the beginning."""
 
     run: str | None = None
     attempt: str | None = None
@@ -141,7 +141,7 @@ class TryRecord(OfArm):
     score: float | None = None
     paper_score: float = 0
     skipped: int = 0
-    """How many checks were skipped for want of a judge."""
+    """How many checks were skipped because there was no judge."""
     cause: str | None = None
     detail: str = ""
     """The evidence for the cause, or the error, for people to read."""

@@ -21,6 +21,6 @@ __all__ = [
 
 
 def parse_stage_map(entries: Sequence[str]) -> dict[str, str]:
-    from bbcore.recordings import stage_codes  # it loads numpy, which no command's start may wait for
+    from bbcore.recordings.readers import stage_codes  # it loads numpy, which a command's start must not wait for
 
     return stage_codes.parse_stage_map(entries)

@@ -14,7 +14,7 @@ def pooled_sd(one: Array, other: Array) -> Any:
 
 
 def cohens_d(one: Array, other: Array) -> Any:
-    """The first mean less the second, in pooled standard deviations."""
+    """The first mean minus the second, in pooled standard deviations."""
     return (one.mean(axis=0) - other.mean(axis=0)) / pooled_sd(one, other)
 
 

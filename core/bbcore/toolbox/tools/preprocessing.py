@@ -247,10 +247,10 @@ def remove_ica(source: Signal, like: str, threshold: PositiveFloat = 0.5, compon
         raise UsageError("ICA needs at least two independent EEG channels. Use regress_out.")
     ica = FastICA(count, random_state=0, max_iter=500, tol=1e-3)
     sources = ica.fit_transform(drift_free.T).T
-    likeness = np.abs(np.corrcoef(dsp.butterworth(whole(artifact), sfreq, 1, None), sources)[0, 1:])
-    bad = likeness > threshold
+    correlations = np.abs(np.corrcoef(dsp.butterworth(whole(artifact), sfreq, 1, None), sources)[0, 1:])
+    bad = correlations > threshold
     data = data - ica.mixing_[:, bad] @ ica.components_[bad] @ (data - data.mean(axis=1, keepdims=True))
     cleaned = {channel: channel.with_data(row) for channel, row in zip(eeg, data, strict=True)}
     method = f"FastICA, {count} components fitted above 1 Hz; removed where |r| with {artifact.name} > {threshold:g}"
-    values = {"removed": int(bad.sum()), "highest_correlations": np.sort(likeness)[::-1][:5].tolist()}
+    values = {"removed": int(bad.sum()), "highest_correlations": np.sort(correlations)[::-1][:5].tolist()}
     return Result(method, source.with_channels([cleaned.get(old, old) for old in source.channels]), values)
