@@ -49,8 +49,9 @@ def fetch_datasets(
     mirror: Annotated[str | None, typer.Option(metavar="URL_OR_FOLDER", help="Fetch from here instead.")] = None,
 ) -> None:
     """Fetch datasets and verify their checksums. Intact files are kept, and a broken transfer resumes."""
+    columns = TextColumn("{task.description}"), BarColumn(), DownloadColumn()
     try:
-        with Progress(TextColumn("{task.description}"), BarColumn(), DownloadColumn(), console=errors) as progress:
+        with Progress(*columns, console=errors, transient=True, disable=not errors.is_terminal) as progress:
             bar = progress.add_task("", total=None, visible=False)
 
             def show(now: bbcore.data.FetchProgress) -> None:

@@ -166,8 +166,8 @@ def test_tasks_list(demo):
 
 
 def test_the_console_starts_without_litellm_or_mne():
-    code = "import sys, bbtui.cli.main, bbtui.app, bbtui.screens.run; "
-    code += "print({'litellm', 'mne', 'numpy'} & set(sys.modules))"
+    code = "import sys, bbtui.cli.main, bbtui.app, bbtui.screens.run\n"
+    code += "print({'litellm', 'mne', 'numpy', 'scipy'} & set(sys.modules))"
     assert subprocess.check_output([sys.executable, "-c", code], text=True) == "set()\n"
 
 
