@@ -24,6 +24,7 @@ from bbtui.state.write_queue import flush_writes
 from bbtui.widgets.key_bar import keys_of
 
 if TYPE_CHECKING:
+    from bbcore import Findings
     from bbcore.api.facades.triage import Previewer
 
 
@@ -80,9 +81,9 @@ class ConsoleApp(InOrderApp):
         Binding("question_mark,f1", "help", "Help"),
     ]
 
-    def __init__(self, run: RunFolder | None = None) -> None:
+    def __init__(self, run: RunFolder | None = None, audit: "Findings | None" = None) -> None:
         super().__init__()
-        self._first_run = run
+        self._first_run, self._audit = run, audit
         self.previewer: Previewer | None = None
         """Started by the first preview, and kept for the others."""
         self.animation_level = "none"  # each frame is traffic over SSH
@@ -91,6 +92,10 @@ class ConsoleApp(InOrderApp):
         self.push_screen(HomeScreen())
         if self._first_run:
             self.push_screen(screen_of(self._first_run))
+        if audit := self._audit:
+            from bbtui.screens.findings import FindingsScreen
+
+            self.push_screen(FindingsScreen("audit", audit.analyses, lambda: audit))
         if not self.is_headless:
             asyncio.get_running_loop().add_signal_handler(signal.SIGHUP, _exit_at_once)
             self.set_interval(0.5, _exit_if_terminal_is_gone)
@@ -124,9 +129,9 @@ class ConsoleApp(InOrderApp):
         yield SystemCommand("Theme", "Change the colours", self.action_change_theme)
 
 
-def run_console(folder: RunFolder | None) -> int:
+def run_console(folder: RunFolder | None, audit: "Findings | None" = None) -> int:
     """Gives the exit code."""
-    app = ConsoleApp(folder)
+    app = ConsoleApp(folder, audit)
     app.run()
     if folder and folder.is_live():
         print(clean(f"The run continues in the background. Come back with: bbtui watch {folder.name}"), file=sys.stderr)

@@ -32,12 +32,12 @@ def watch(name: RunName) -> None:
     open_console(find_run(name))
 
 
-def open_console(folder: RunFolder | None = None) -> None:
+def open_console(folder: RunFolder | None = None, audit: "bbcore.Findings | None" = None) -> None:
     if not has_terminal():
         raise UsageError("The console needs a terminal. In a script, use: bbtui run, bbtui show or bbtui report")
     from bbtui.app import run_console
 
-    raise typer.Exit(run_console(folder))
+    raise typer.Exit(run_console(folder, audit))
 
 
 def has_terminal() -> bool:

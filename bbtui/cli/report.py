@@ -35,7 +35,7 @@ def report(
     as_json: AsJson = False,
 ) -> None:
     """Print or write the paper's analyses, with 95% intervals."""
-    _deliver(bbcore.analyse(*names, subsets=subsets or ()), analysis, formats, output, as_json)
+    deliver(bbcore.analyse(*names, subsets=subsets or ()), analysis, formats, output, as_json)
 
 
 @lasting_objects()
@@ -50,10 +50,10 @@ def diff(
     as_json: AsJson = False,
 ) -> None:
     """Compare two runs, models, paradigms or efforts on the instances that they share."""
-    _deliver(bbcore.diff(a, b, subsets=subsets or (), top=top), analysis, formats, output, as_json)
+    deliver(bbcore.diff(a, b, subsets=subsets or (), top=top), analysis, formats, output, as_json)
 
 
-def _deliver(
+def deliver(
     findings: "bbcore.Findings",
     analyses: list[str] | None,
     formats: list[str] | None,

@@ -7,9 +7,11 @@ import typer
 
 import bbcore
 from bbcore import RunSpec
-from bbcore.api.facades.basics import short_subset
+from bbcore.api.facades.basics import lasting_objects, short_subset
 from bbcore.api.facades.suite import GUESS_INSTANCES
+from bbtui.cli.console import open_console
 from bbtui.cli.output import EXIT_LEFT_OVER, AsJson, print_json, print_table, progress_bar, say
+from bbtui.cli.report import Formats, Output, Subsets, deliver
 from bbtui.cli.run import Many, TaskFolders
 from bbtui.formatting import text
 
@@ -81,6 +83,28 @@ def check(
                 print(text.clean(f"{result['task']}: {fault}"))
     if any(result["faults"] for result in results):
         raise typer.Exit(EXIT_LEFT_OVER)
+
+
+@app.command()
+def audit(
+    names: Annotated[list[str], typer.Argument(metavar="RUN...", help="Runs' names, or their folders.")],
+    pass_mark: Annotated[float, typer.Option(help="The mean score with which a model passes a task.")] = 90,
+    analysis: Annotated[Many, typer.Option(help="Only passed, failed, inverted or agreed. Repeatable.")] = None,
+    subsets: Subsets = None,
+    in_console: Annotated[bool, typer.Option("--open", help="Open it in the console, for triage.")] = False,
+    formats: Formats = None,
+    output: Output = None,
+    as_json: AsJson = False,
+) -> None:
+    """List the tasks that real runs cast doubt on."""
+    if in_console and (formats or output or as_json):
+        raise bbcore.UsageError("--open shows the audit in the console, so it takes no --format, --output or --json.")
+    with lasting_objects():
+        findings = bbcore.tasks.audit(*names, subsets=subsets or (), pass_mark=pass_mark)
+    if in_console:
+        open_console(audit=findings.only(*analysis) if analysis else findings)
+    else:
+        deliver(findings, analysis, formats, output, as_json)
 
 
 @app.command()

@@ -12,8 +12,10 @@ from bbcore import Findings, list_runs
 from bbcore.api.facades.basics import lasting_objects, locations
 from bbcore.api.facades.findings import (
     ANALYSES,
+    AUDITS,
     DIFF_ANALYSES,
     ArmResults,
+    audit_of,
     compare,
     distinct,
     in_order,
@@ -34,6 +36,7 @@ class AnalysisScreen(FindingsScreen):
         Binding("d", "diff", "Diff", tooltip="Press it on one row and then on another, to compare the two."),
         Binding("r", "runs", "Runs", tooltip="Choose the runs to analyse together."),
         Binding("s", "subset", "Subset", tooltip="Narrow every table to the next subset."),
+        Binding("t", "audit", "Audit", show=False, tooltip="List the tasks that these runs cast doubt on."),
         Binding("u", "update", "Update", show=False, tooltip="Read the runs and their reviews again."),
     ]
 
@@ -77,6 +80,11 @@ class AnalysisScreen(FindingsScreen):
             choices = [None, *in_order(subset for one in self._loaded[1] for subset in one.planned)]
             self._subset, self._first = choices[(choices.index(self._subset) + 1) % len(choices)], None
             self.find_again()
+
+    def action_audit(self) -> None:
+        if loaded := self._loaded:
+            subsets = [self._subset] if self._subset else []
+            self.app.push_screen(FindingsScreen("audit", list(AUDITS), lambda: audit_of(*loaded, subsets)))
 
     def action_diff(self) -> None:
         line = self._cells.line

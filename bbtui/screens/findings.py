@@ -1,4 +1,4 @@
-"""The tables and plots of a report or a diff. Any cell opens the attempts behind it."""
+"""The tables and plots of a report, a diff or an audit. Any cell opens the attempts behind it."""
 
 import asyncio
 import time
@@ -165,7 +165,7 @@ class FindingsScreen(BaseScreen[None]):
         choices = [
             Choice(str(key), name, text.count(len(found[runs[name]]), "attempt")) for key, name in enumerate(runs, 1)
         ]
-        picker = PickerDialog("The attempts are of two runs. Open those of:", choices)
+        picker = PickerDialog(f"The attempts are of {len(runs)} runs. Open those of:", choices)
         if folder := runs.get(await self.app.push_screen_wait(picker) if len(runs) > 1 else choices[0].name):
             self.app.push_screen(RunScreen(folder, only=found[folder]))
 

@@ -37,7 +37,7 @@ async def test_from_a_cell_to_its_attempts_and_to_a_diff_of_two_runs():
         await pilot.press("2")
         await see(pilot, "Worse: 1", "[−30.0]", "Better: 2")
         await pilot.press("enter")
-        await see(pilot, "of two runs")
+        await see(pilot, "of 2 runs")
         await pilot.press("2")
         await see(pilot, "bbtui › second", "night", without=["spindle"])
 

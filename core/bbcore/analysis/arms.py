@@ -56,10 +56,16 @@ class ArmResults:
         }
 
     def _is_served_by(self, helper: str | None) -> bool:
+        return not self.baseline and self._bare_name(helper or "") == self.model_name
+
+    @cached_property
+    def model_name(self) -> str:
+        return self._bare_name(self.arm.model)
+
+    def _bare_name(self, name: str) -> str:
         """Another alias or another provider does not make it another model."""
         models = self.manifest.models
-        ids = (models[name].model if name in models else name for name in (self.arm.model, helper or ""))
-        return not self.baseline and len({one.rpartition("/")[2].casefold() for one in ids}) == 1
+        return (models[name].model if name in models else name).rpartition("/")[2].casefold()
 
     def within(self, subsets: Sequence[str]) -> "ArmResults":
         return replace(
@@ -109,7 +115,10 @@ class ArmResults:
 
     def units_of(self, record: TryRecord) -> Array:
         """The points of each of `UNITS`, and below them the points earned."""
-        return _by_unit(self.folder.marks(record) if self.folder else record.checks)
+        return _by_unit(self.marks_of(record))
+
+    def marks_of(self, record: TryRecord) -> tuple[Mark, ...]:
+        return self.folder.marks(record) if self.folder else record.checks
 
     @cached_property
     def effort_sent(self) -> str | None:

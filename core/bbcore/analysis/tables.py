@@ -13,20 +13,22 @@ from bbcore.store.formats import TryRecord
 
 @dataclass(frozen=True)
 class Selection:
-    """The attempts that a cell is computed from. Two arms are a pair, and count on the instances they share."""
+    """The attempts that a cell is computed from."""
 
     arms: Sequence[ArmResults]
     includes: Callable[[ArmResults, TryRecord], bool]
+    paired: bool = True
+    """Whether only the instances that all arms share count."""
 
     def attempts(self) -> dict[RunFolder, set[str]]:
         """Their ids, by run."""
         kept = [[a.record for a in one.attempts if self.includes(one, a.record)] for one in self.arms]
-        shared = set.intersection(*({record.instance for record in records} for records in kept))
+        combine = set.intersection if self.paired else set.union
+        shared = combine(*({record.instance for record in records} for records in kept))
         found: dict[RunFolder, set[str]] = {}
         for one, records in zip(self.arms, kept, strict=True):
-            if one.folder and shared:
-                ids = found.setdefault(one.folder, set())
-                ids.update(record.attempt for record in records if record.instance in shared)
+            if one.folder and (ids := {record.attempt for record in records if record.instance in shared}):
+                found.setdefault(one.folder, set()).update(ids)
         return found
 
 

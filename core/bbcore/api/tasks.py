@@ -1,10 +1,11 @@
-"""`bbcore.tasks`: listing, proving and writing tasks. A spec's filters choose the tasks and the data."""
+"""`bbcore.tasks`: listing, checking, auditing and writing tasks. A spec's filters choose the tasks and the data."""
 
 import builtins
 from collections import Counter
+from collections.abc import Sequence
 from dataclasses import asdict
 from pathlib import Path
-from typing import Any
+from typing import TYPE_CHECKING, Any
 
 from bbcore.base.files import user_path
 from bbcore.runner.selection import possible_instances, select_instances, select_tasks
@@ -14,7 +15,10 @@ from bbcore.suite.builder import Progress
 from bbcore.suite.task import load_tasks
 from bbcore.suite.template import write_task
 
-__all__ = ["check", "list", "new"]
+if TYPE_CHECKING:
+    from bbcore.analysis.findings import Findings
+
+__all__ = ["audit", "check", "list", "new"]
 
 
 def list(
@@ -56,6 +60,13 @@ def check(
         tasks = spec.tasks or [one.id for one in load_tasks([path]) if one.source.path.is_relative_to(path.resolve())]
         spec = spec.model_copy(update={"task_folders": [*spec.task_folders, path], "tasks": tasks})
     return [asdict(result) for result in check_tasks(spec, on_progress)]
+
+
+def audit(*runs: str | Path, subsets: Sequence[str] = (), pass_mark: float = 90) -> "Findings":
+    """The tasks that these runs of real models cast doubt on."""
+    from bbcore.analysis import audit  # it loads numpy and SciPy
+
+    return audit.audit(*runs, subsets=subsets, pass_mark=pass_mark)
 
 
 def new(name: str, folder: str | Path = "my_tasks", subset: str = "foundational") -> builtins.list[Path]:

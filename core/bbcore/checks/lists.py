@@ -57,6 +57,9 @@ class ListMode(ValueMode):
             reason += f"; full marks from {self.full_marks_at:g}"
         return Verdict(min(1.0, share / self.full_marks_at), reason, measure=measure)
 
+    def same_answer(self, parsed: Any, other: Any) -> bool:
+        return as_list(other) is not None and super().same_answer(parsed, other)
+
     def view(self, parsed: Any, reference: Any) -> View:
         items, expected = as_list(parsed), as_list(reference)
         return SideBySide() if items is None or expected is None else self.lay_out(items, expected)

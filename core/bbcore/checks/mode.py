@@ -1,4 +1,4 @@
-"""What every mode states. To add one, subclass one of these and list it in `registry.MODES`."""
+"""What every mode states. To add one, subclass one of these and list it in `registry.py`."""
 
 from pathlib import Path
 from typing import Any, ClassVar, Literal
@@ -52,6 +52,10 @@ class ValueMode(Mode):
 
     def score(self, parsed: Any, reference: Any) -> Verdict:
         raise NotImplementedError
+
+    def same_answer(self, parsed: Any, other: Any) -> bool:
+        """Whether an answer would get full marks if another stood in for the reference."""
+        return self.score(parsed, other).score == 1
 
 
 class FileMode(Mode):

@@ -29,6 +29,15 @@ class ValueMetric(ValueMode):
     def score(self, parsed: Any, reference: Any = None) -> Verdict:
         return rules.check_value(self.type, self.params, parsed)
 
+    def same_answer(self, parsed: Any, other: Any) -> bool:
+        if unit_of(self.type) not in ("set", "sequence"):
+            return rules.check_value(self.type, self.params | {"gt_value": other}, parsed).score == 1
+        # Some of their rules for lists give full marks to one that only contains the reference.
+        first, second = rules.tokens(parsed), rules.tokens(other)
+        if first is None or second is None:
+            return False
+        return set(first) == set(second) if unit_of(self.type) == "set" else first == second
+
     def view(self, parsed: Any, reference: Any) -> View:
         unit, items, expected = unit_of(self.type), as_list(parsed), as_list(reference)
         if unit == "numeric" and self.params:

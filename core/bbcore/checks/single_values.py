@@ -44,6 +44,9 @@ class Tolerance(ValueMode):
         measure = Measure("error", error) if (error := as_number(number - reference)) is not None else None
         return Verdict(float(is_within(distance, allowed)), reason, measure=measure)
 
+    def same_answer(self, parsed: Any, other: Any) -> bool:
+        return (number := as_number(other)) is not None and self.score(parsed, number).score == 1
+
     def view(self, parsed: Any, reference: Any) -> View:
         stated, wanted = as_number(parsed), as_number(reference)
         if stated is None or wanted is None or (self.absolute is None and self.relative is None):

@@ -2,6 +2,7 @@
 
 from bbcore.analysis.analyses import ANALYSES
 from bbcore.analysis.arms import ArmResults, load
+from bbcore.analysis.audit import AUDITS, audit_of
 from bbcore.analysis.diff import DIFF_ANALYSES, compare
 from bbcore.analysis.formats.documents import provenance
 from bbcore.analysis.report import distinct, narrowed_to, report_of
@@ -11,6 +12,7 @@ from bbcore.analysis.tables import Cell, Line, Selection, Table, axis_ends
 
 __all__ = [
     "ANALYSES",
+    "AUDITS",
     "DIFF_ANALYSES",
     "ArmResults",
     "Cell",
@@ -18,6 +20,7 @@ __all__ = [
     "Row",
     "Selection",
     "Table",
+    "audit_of",
     "axis_ends",
     "compare",
     "distinct",
