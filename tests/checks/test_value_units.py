@@ -145,3 +145,12 @@ def test_values_are_held_against_their_own_positions():
 )
 def test_a_verdict_carries_the_measure_before_it_is_floored_or_scaled(rule, parsed, measure):
     assert rule.compare(parsed).measure == measure
+
+
+def test_an_option_of_another_mode_names_that_mode(monkeypatch):
+    class Floored(SetF1):
+        floor: float = 0
+
+    monkeypatch.setitem(MODES, "floored", Floored)
+    with pytest.raises(ValueError, match="set mode: floored"):
+        CheckSpec(id="it", unit="set", weight=100, floor=0.5)

@@ -39,6 +39,9 @@ class CheckSpec(Settings):
             )
         if mode is None:
             raise UsageError(f"mode: give one of {', '.join(modes)}")
+        for key in (key for key in self.model_extra or {} if key not in mode.model_fields):
+            if owners := [name for name, other in modes.items() if key in other.model_fields]:
+                raise UsageError(f"{key}: the mode {mode.NAME} has no such option. Remove it, or set mode: {owners[0]}")
         return userfiles.validate(mode, self.model_extra, "")
 
     @property
