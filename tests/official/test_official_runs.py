@@ -1,6 +1,7 @@
 """Official cases through the real runner, litellm and sandbox."""
 
 import json
+import platform
 import re
 import subprocess
 import sys
@@ -82,6 +83,7 @@ def test_model_code_runs_in_the_environment_that_is_asked_for(server, tmp_path):
     server.scripts |= {"target": report_the_output_of(f"<execute>{cell}"), "parser": echo}
     (attempt,) = finish(start_scripted(server, official=tmp_path, tasks=[], python=str(tmp_path / "other")))
     assert attempt["score"] == 100, attempt["detail"]
+    assert f"installed: python {platform.python_version()}. " in server.requests[0]["messages"][0]["content"]
     for python in ("/bin/true", "nowhere"):
         with pytest.raises(UsageError, match=f"--python {python}"):
             start_scripted(server, python=python, name="other")

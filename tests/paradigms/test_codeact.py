@@ -12,6 +12,8 @@ from bbcore.sandbox.backends import best_backend
 from bbcore.sandbox.local import LocalLauncher
 from bbcore.sandbox.profiles import Profile
 from bbcore.suite.brief import Brief
+from helpers import finish, start_cases
+from scripted import by_turn, echo
 
 DONE = "<solution>Done.</solution>"
 
@@ -19,6 +21,10 @@ DONE = "<solution>Done.</solution>"
 class ListedEnvironment:
     def __init__(self, replies, limits):
         self.replies, self.limits, self.requests, self.cells = list(replies), Limits(**limits), [], []
+        self.versions, self.events = {"python": "3"}, []
+
+    def note(self, event):
+        self.events.append(event)
 
     async def ask(self, request):
         self.requests.append(request)
@@ -146,3 +152,14 @@ async def test_older_turns_shrink_to_a_line_each():
 async def test_the_model_is_told_of_a_crash_and_of_a_timeout():
     assert "variables and imports are gone" in (await play(cell("import os; os.abort()"), DONE)).last_message
     assert "interrupted" in (await play(cell("while True: pass"), DONE, cell_timeout=0.2)).last_message
+
+
+def test_the_prompt_names_the_versions_that_a_cell_imports(server, tmp_path):
+    cell = (
+        "import platform, numpy, scipy\n"
+        "print(f'python {platform.python_version()}, numpy {numpy.__version__}, scipy {scipy.__version__}, ')"
+    )
+    server.scripts |= {"target": by_turn(f"<execute>{cell}</execute>", '<solution>{"value": 42}'), "parser": echo}
+    finish(start_cases(server, tmp_path, 1))
+    system, *_, observation = server.requests[1]["messages"]
+    assert f"installed: {observation['content'].splitlines()[1]}" in system["content"]

@@ -33,7 +33,7 @@ class SteppingEnvironment:
         prelude: str = "",
     ) -> None:
         """Turns before `first_stop` pass without a stop. `prelude` is run before the first Python that is typed."""
-        self.limits = environment.limits
+        self.limits, self.versions = environment.limits, environment.versions
         self.toolbox, self.call_tool, self.inventory = environment.toolbox, environment.call_tool, environment.inventory
         self.spend = environment.spend
         self._environment, self._recorder, self._channel, self._replay = environment, recorder, channel, replay

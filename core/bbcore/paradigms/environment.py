@@ -18,6 +18,8 @@ class Environment(Protocol):
     """Every call is put on record, and raises `Ended` once the attempt's time is up."""
 
     limits: Limits
+    versions: dict[str, str]
+    """Of `python`, and of each analysis package that a cell can import."""
     agent: str | None
     """The specialist at work, under which events are recorded."""
 

@@ -120,7 +120,7 @@ class Try:
         async with services.sandbox_for(self.job.arm, inputs, seed, self._waiting) as sandbox:
             await sandbox.verify()  # first, so that a broken sandbox costs no tokens
             target = services.caller("target", model, client, self.recorder)
-            environment = AttemptEnvironment(limits, target, sandbox, services.toolbox)
+            environment = AttemptEnvironment(limits, target, sandbox, services.toolbox, services.versions)
             try:
                 report = await services.paradigms[self.job.arm.paradigm](instance.brief, environment)
             except Ended as ended:

@@ -22,9 +22,11 @@ _HOUSEKEEPING_SECONDS = 120
 class AttemptEnvironment:
     """Replies, cells and tools count as time. Waits for a provider, a core, an import or a pause do not."""
 
-    def __init__(self, limits: Limits, target: Caller, sandbox: Sandbox, tools: list[Json]) -> None:
+    def __init__(
+        self, limits: Limits, target: Caller, sandbox: Sandbox, tools: list[Json], versions: dict[str, str]
+    ) -> None:
         """`tools` is shared by a run's attempts, and filled by the first that asks its sandbox."""
-        self.limits = limits
+        self.limits, self.versions = limits, versions
         self._target, self._sandbox = target, sandbox
         self._recorder, self._tools = target.recorder, tools
         self._seconds = 0.0

@@ -2,7 +2,6 @@
 
 import importlib.metadata
 import itertools
-import platform
 import time
 from collections import Counter
 from dataclasses import dataclass
@@ -30,7 +29,7 @@ from bbcore.runner.spec import NO_JUDGE, RunSpec
 from bbcore.sandbox import host_limits
 from bbcore.sandbox.backends import best_backend, obstacle, why_unconfined
 from bbcore.sandbox.cluster.link import require_cluster
-from bbcore.sandbox.interpreters import ANALYSIS_PACKAGES, examine_python
+from bbcore.sandbox.interpreters import ANALYSIS_PACKAGES, examine_python, own_versions
 from bbcore.scoring.parser import RULES
 from bbcore.store.arms import Arm
 from bbcore.store.folder import composed, require_free_name
@@ -96,7 +95,7 @@ def plan_run(spec: RunSpec, on_progress: Progress | None = None, *, offline: boo
         require_cluster(spec.cluster, reach=not offline)
     python, sandbox_versions = examine_python(spec.python) if spec.python else (None, {})
     if python and (absent := [name for name in ANALYSIS_PACKAGES if name not in sandbox_versions]):
-        notices.append(f"{python} lacks {', '.join(absent)}, though the model is told that they are installed.")
+        notices.append(f"{python} lacks {', '.join(absent)}, so the model is not offered them.")
     parser, judge = parser_and_judge(spec, config, real, notices)
     models = _models(spec, config, [*real, parser, judge], notices)
     if spec.budget:
@@ -250,5 +249,4 @@ def _limits(spec: RunSpec, config: Config) -> Limits:
 
 
 def _versions() -> dict[str, str]:
-    installed = {name: importlib.metadata.version(name) for name in ("brainbench-tui", "litellm", *ANALYSIS_PACKAGES)}
-    return {"python": platform.python_version(), **installed}
+    return own_versions() | {name: importlib.metadata.version(name) for name in ("brainbench-tui", "litellm")}

@@ -19,6 +19,7 @@ from bbcore.runner.calls import Caller
 from bbcore.runner.pause import Pause
 from bbcore.runner.recorder import Recorder
 from bbcore.runner.throttle import Throttle
+from bbcore.sandbox.interpreters import own_versions
 from bbcore.sandbox.launchers import Launchers
 from bbcore.sandbox.profiles import ProfileName
 from bbcore.sandbox.session import Sandbox
@@ -42,6 +43,8 @@ class Services:
             private += [Path(manifest.official_root, name) for name in ("benchmarks", "data", "runs", ".env")]
         cluster = None if pending else folder.allowance().cluster
         self.launchers = Launchers(manifest.sandbox, private=private, python=manifest.python, cluster=cluster)
+        self.versions = manifest.sandbox_versions if manifest.python else own_versions()
+        """Of Python and the packages that the model's code gets. Our own may have changed since the run began."""
         self.toolbox: list[Json] = []
         """What the toolbox says of its tools, once a sandbox has asked it."""
         self.paradigms: dict[str, Paradigm] = {}

@@ -1,20 +1,35 @@
-"""Another Python environment for the model's code."""
+"""The Python environment of the model's code: our own, or another that the user names."""
 
+import functools
+import importlib.metadata
 import json
 import os
+import platform
 import shutil
 import subprocess
 
 from bbcore.base.errors import UsageError
 from bbcore.base.files import user_path
 
-ANALYSIS_PACKAGES = ("numpy", "scipy", "mne", "pandas", "matplotlib", "edfio", "pyedflib", "yasa", "scikit-learn")
+ANALYSIS_PACKAGES = (
+    "numpy", "scipy", "pandas", "scikit-learn", "mne", "yasa", "antropy", "pyedflib", "edfio", "wfdb", "matplotlib",
+    "seaborn", "openpyxl",
+)  # fmt: skip
 _OLDEST = (3, 9)
 _PROBE = """
 import importlib.metadata, json, sys
 found = {(d.metadata["Name"] or "").lower(): d.version for d in importlib.metadata.distributions()}
 print(json.dumps([sys.version_info[:3], found]))
 """
+
+
+@functools.cache
+def library_versions() -> dict[str, str]:
+    return {name: importlib.metadata.version(name) for name in ANALYSIS_PACKAGES}
+
+
+def own_versions() -> dict[str, str]:
+    return {"python": platform.python_version(), **library_versions()}
 
 
 def examine_python(given: str) -> tuple[str, dict[str, str]]:

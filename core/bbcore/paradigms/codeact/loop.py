@@ -14,7 +14,7 @@ from bbcore.suite.brief import Brief
 
 async def codeact(brief: Brief, environment: Environment) -> str:
     limits = environment.limits
-    history = History(prompts.system_message(limits), query(brief), limits.kept_exchanges)
+    history = History(prompts.system_message(limits, environment.versions), query(brief), limits.kept_exchanges)
     idle, was_cut, same_code, same_failure = 0, False, Streak(), Streak()
     for turn in range(1, limits.turns + 1):
         last = turn == limits.turns

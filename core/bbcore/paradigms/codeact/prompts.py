@@ -13,9 +13,8 @@ result in it, with its unit, and the path of every file that you were asked to s
 
 You may think first, between <thought> and </thought>. Base each result on output that you have seen.
 
-Variables last from one cell to the next. You see printed text and errors, but no figures. These packages are \
-installed: numpy, scipy, pandas, scikit-learn, mne, yasa, antropy, pyedflib, edfio, wfdb, matplotlib, seaborn and \
-openpyxl. There is no network and no shell. Threads work, but subprocesses do not. A cell may run for \
+Variables last from one cell to the next. You see printed text and errors, but no figures. These versions are \
+installed: {versions}. There is no network and no shell. Threads work, but subprocesses do not. A cell may run for \
 {limits.cell_timeout:g} s, and you have {limits.turns} replies and {limits.attempt_timeout:g} s in all.
 
 For example, if asked how many rows input/example.csv has, you could reply
@@ -42,8 +41,8 @@ EARLIER_TURNS = "Your earlier turns are no longer shown in full. In short:"
 _VARIABLES_GONE = "Python was restarted: all variables and imports are gone, and saved files remain."
 
 
-def system_message(limits: Limits) -> str:
-    return _SYSTEM.format(limits=limits)
+def system_message(limits: Limits, versions: dict[str, str]) -> str:
+    return _SYSTEM.format(limits=limits, versions=", ".join(f"{name} {number}" for name, number in versions.items()))
 
 
 def observation(result: CellResult, limits: Limits) -> str:

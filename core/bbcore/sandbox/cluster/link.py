@@ -22,7 +22,8 @@ from bbcore.base.endings import Ended
 from bbcore.base.errors import UsageError
 from bbcore.base.files import cached_digest, shorten
 from bbcore.sandbox.cluster import node
-from bbcore.sandbox.cluster.node import CHUNK_BYTES, LEASE_SECONDS, engine_digest, library_versions
+from bbcore.sandbox.cluster.node import CHUNK_BYTES, LEASE_SECONDS, engine_digest
+from bbcore.sandbox.interpreters import library_versions
 from bbcore.sandbox.machine import usable_cores
 
 LOCAL = "local"

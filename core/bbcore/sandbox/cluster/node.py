@@ -2,7 +2,6 @@
 
 import asyncio
 import functools
-import importlib.metadata
 import json
 import time
 from collections import defaultdict
@@ -15,7 +14,7 @@ from bbcore.base.endings import Ended
 from bbcore.base.files import cached_digest, digest, file_digest, shorten
 from bbcore.base.limits import Limits
 from bbcore.sandbox.backends import obstacle
-from bbcore.sandbox.interpreters import ANALYSIS_PACKAGES
+from bbcore.sandbox.interpreters import library_versions
 from bbcore.sandbox.local import LocalLauncher, LocalSandbox
 from bbcore.sandbox.machine import Cores
 from bbcore.sandbox.profiles import TOOL_PACKAGES, ProfileName, profile_named
@@ -26,11 +25,6 @@ LEASE_SECONDS = 60
 
 _runners: dict[tuple[str, str], "RunnerState"] = {}
 _cores: dict[str, Cores] = {}
-
-
-@functools.cache
-def library_versions() -> dict[str, str]:
-    return {name: importlib.metadata.version(name) for name in ANALYSIS_PACKAGES}
 
 
 @functools.cache
