@@ -2,6 +2,9 @@ import random
 
 import pytest
 
+from bbcore.checks.lists import SetF1
+from bbcore.checks.registry import MODES
+from bbcore.suite.check_specs import CheckSpec
 from helpers import check
 
 
