@@ -19,7 +19,7 @@ class Grid:
 
     def text(self, line: Line, place: int) -> str:
         """Padded so that a column's figures line up when it is aligned right."""
-        figure = line.cells[place].text
+        figure = one_line(line.cells[place].text)  # in an audit it can be a model's answer
         room_for_star = " " * (self._starred[place] and not figure.endswith("*"))
         return figure + room_for_star + self._aside(line, place).ljust(self._asides[place])
 

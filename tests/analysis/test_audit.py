@@ -104,3 +104,13 @@ async def test_models_that_agree_against_an_official_reference_are_listed_and_op
     for attempt in agreeing:
         run.triage.override(attempt, "wrong_reference", 1, "The reference is wrong.")
     assert bbcore.tasks.audit("scripted").rows("agreed") == []
+
+
+async def test_names_in_cells_stay_text():
+    run = given_run("run", records("[b]脑电\x1b[2J", STRONG) + records("weak", WEAK))
+    assert "\x1b" not in bbtui("tasks", "audit", "run").stdout
+    async with console(run, size=(120, 30)) as pilot:
+        await pilot.press("a")
+        await see(pilot, "Leaderboard")
+        await pilot.press("t", "3")
+        await see(pilot, "Weaker model", "[b]脑电", without=["\x1b"])

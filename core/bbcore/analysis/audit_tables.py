@@ -63,12 +63,13 @@ class AuditTables:
 
             both = Selection(stronger + weaker, includes, paired=False)
             cells = [
-                score_cell(row, "stronger_score", Selection(stronger, includes, paired=False)),
-                score_cell(row, "weaker_score", Selection(weaker, includes, paired=False)),
+                score_cell(row, "stronger_score", Selection(stronger, includes, paired=False), row["stronger"]),
+                score_cell(row, "weaker_score", Selection(weaker, includes, paired=False), row["weaker"]),
                 Cell(signed(row["lead"]), row["lead"], selection=both),
                 _count(row["instances"], both),
             ]
-            return Line([row["task"], f"{row['stronger']} < {row['weaker']}", *(row[key] for key in settings)], cells)
+            names = [Cell(row[key], selection=both) for key in ("stronger", "weaker", *settings)]
+            return Line([row["task"]], cells + names)
 
         note = (
             f"The weaker model wins this task by {LEAST_UPSET} points or more, on the instances that both have. The "
@@ -81,8 +82,9 @@ class AuditTables:
             Column("Lead"),
             Column("Instances"),
         ]
-        labels, lines = ["Task", "Models", *map(str.capitalize, settings)], [line(row) for row in rows]
-        return Table("inverted", "A weaker model wins", note, labels, columns, lines, "There is no such task.")
+        columns += [Column(name.capitalize()) for name in ("stronger model", "weaker model", *settings)]
+        lines = [line(row) for row in rows]
+        return Table("inverted", "A weaker model wins", note, ["Task"], columns, lines, "There is no such task.")
 
     def _agreed(self, rows: Sequence[Record]) -> Table:
         def line(row: Record) -> Line:
