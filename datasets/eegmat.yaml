@@ -7,10 +7,16 @@ source: https://physionet.org/content/eegmat/1.0.0/
 notes: >-
   19 scalp channels and an ECG at 500 Hz, filtered to 0.5-45 Hz. The last 2 s are padding. Subject01 and Subject02 are not
   in the starter tier, because each has an ECG that is noisy or all but absent.
-tested_on: the real files
+tested_on: the real files of 14 people
 tier: starter
 base_url: https://physionet.org/files/eegmat/1.0.0/
 folder: eegmat/1.0.0
+about_megabytes: 186
+index: index/eegmat.txt
+header: '.{8}\d+ [MF] \S+ Subject\d+ .{40,140}NeuroCom_Professional.{80,140}EEG Fp1 {9}EEG Fp2 {9}EEG F3 '
+series:
+  - {file: '(?P<person>Subject\d\d)_1\.edf', condition: rest}
+  - {file: '(?P<person>Subject\d\d)_2\.edf', condition: arithmetic}
 # The checksums are the publisher's.
 recordings:
   - {person: Subject00, condition: rest, starter: true, file: Subject00_1.edf, bytes: 3848636, sha256: 8b23c443f2f5f733f8ccc31a54377898009c28c7563d1107692a8735212d2f15}
@@ -29,3 +35,15 @@ recordings:
   - {person: Subject06, condition: arithmetic, file: Subject06_2.edf, bytes: 1314956, sha256: 206452b3d030ba9f04b43f2747bcd24ecd0466e7abe27676ad054428286cf24d}
   - {person: Subject07, condition: rest, starter: true, file: Subject07_1.edf, bytes: 3848636, sha256: 3991d7b4667065de53f80e5b40b69cee5c819f62c7352dca3b06ca5333fd1308}
   - {person: Subject07, condition: arithmetic, starter: true, file: Subject07_2.edf, bytes: 1314956, sha256: f8381e8f22a118f772e316bfb4c87f2a41581d9590a7c58f3b8c95c62a1789f1}
+  - {person: Subject08, condition: rest, file: Subject08_1.edf, bytes: 3848636, sha256: 02acf02d25d333fd9bc38b9b513b9f72072d5bd36b6ffa5a9a5be6f54fd9b853}
+  - {person: Subject08, condition: arithmetic, file: Subject08_2.edf, bytes: 1314956, sha256: 461c2f9c95b5d1128e32bd1272e44b3d5366493f57d88092278b440a7b30d0df}
+  - {person: Subject09, condition: rest, file: Subject09_1.edf, bytes: 3848636, sha256: 68f2c002f30831ead8fc9418a24fe044419f430686beec62ddb46ab2c731036a}
+  - {person: Subject09, condition: arithmetic, file: Subject09_2.edf, bytes: 1314956, sha256: 05d4449075a6e62d61737a939cf142b27f84b60a9bdad788fd87a9fc9737b3b9}
+  - {person: Subject11, condition: rest, file: Subject11_1.edf, bytes: 3848636, sha256: 8c85e9c32acbb18145bbc29126c19239beeba53c136d3014de285d5d359df9ac}
+  - {person: Subject11, condition: arithmetic, file: Subject11_2.edf, bytes: 1314956, sha256: df36afd690987a373f0de02b91059760e155a7bf49732d05b7cce42bbe4de354}
+  - {person: Subject14, condition: rest, file: Subject14_1.edf, bytes: 3848636, sha256: e9b5d97eb5dd4778dfb6e279f3e03b27cf4ad5881641f2eaabedeaf2b0475ee5}
+  - {person: Subject14, condition: arithmetic, file: Subject14_2.edf, bytes: 1314956, sha256: 4c0c71fc2f7962efea32593eeadeb96c38c44db6a203e9a6353662cd8b941544}
+  - {person: Subject19, condition: rest, file: Subject19_1.edf, bytes: 3848636, sha256: 7cd2b2609e184c777b613b8522ae44f84396d9eedcf857821ba535c701f88a83}
+  - {person: Subject19, condition: arithmetic, file: Subject19_2.edf, bytes: 1314956, sha256: e9c53b3bb46cbbfef45cfed8d56d67a2d145f16babaa65e6eb0f1284958fc9c2}
+  - {person: Subject21, condition: rest, file: Subject21_1.edf, bytes: 3848636, sha256: 77e3e122db2e1d8a302c125c23c63e0fe19f7c9850118f6215213a8e3331b4ad}
+  - {person: Subject21, condition: arithmetic, file: Subject21_2.edf, bytes: 1314956, sha256: 036cf82700fc3a635b390d4e72cb5ab3a93321bf8024d33bae963f4d6ac826dd}

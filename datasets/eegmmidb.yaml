@@ -4,14 +4,28 @@ credit: >-
 licence: ODC-By 1.0
 source: https://physionet.org/content/eegmmidb/1.0.0/
 notes: >-
-  64 channels at 160 Hz: 61 s with the eyes open or closed, and two minutes of moving a fist or imagining it. Labels are
-  padded with dots, and most files end in zeros.
-tested_on: the real files
+  64 channels at 160 Hz: 61 s with the eyes open or closed, and two minutes of moving a fist, both fists or both feet, or
+  imagining it. Each person has 14 runs, about 33 MB. Labels are padded with dots, and most files end in zeros.
+tested_on: the real files of seven people, with no run of both fists or feet
 tier: starter
 base_url: https://physionet.org/files/eegmmidb/1.0.0/
 folder: eegmmidb/1.0.0
 reading:
   event_names: {T0: pause, T1: left, T2: right}
+about_megabytes: 3650
+index: index/eegmmidb.txt
+header: '.{88}Startdate \S+ X X BCI2000 .{100,160}Fc5\. {12}Fc3\. {12}Fc1\. {12}Fcz\.'
+series:
+  - {file: '(?P<person>S\d{3})R01\.edf', condition: eyes_open}
+  - {file: '(?P<person>S\d{3})R02\.edf', condition: eyes_closed}
+  - {file: '(?P<person>S\d{3})R(03|07|11)\.edf', condition: movement}
+  - {file: '(?P<person>S\d{3})R(04|08|12)\.edf', condition: imagery}
+  - file: '(?P<person>S\d{3})R(05|09|13)\.edf'
+    condition: movement_fists_feet
+    reading: {event_names: {T0: pause, T1: fists, T2: feet}}
+  - file: '(?P<person>S\d{3})R(06|10|14)\.edf'
+    condition: imagery_fists_feet
+    reading: {event_names: {T0: pause, T1: fists, T2: feet}}
 # The checksums are the publisher's.
 recordings:
   - {person: S001, condition: movement, file: S001/S001R03.edf, bytes: 2596896, sha256: 3427c8d01bff1380bc9ab9f27a35ece2af5dfadf3e291bbc05eb66e4dadbfe2e}
@@ -27,3 +41,14 @@ recordings:
   - {person: S026, condition: imagery, file: S026/S026R04.edf, bytes: 2555616, sha256: 1e6bb923f94a3b28354244ea4302d213e1656bb309fe3b3ab069e9dc0b2d62ea}
   - {person: S070, condition: eyes_open, starter: true, file: S070/S070R01.edf, bytes: 1275936, sha256: 5dbb88fd5e39ce0aae257321765c2b9fd67ee9248993c55fdcccf79605442f23}
   - {person: S070, condition: eyes_closed, starter: true, file: S070/S070R02.edf, bytes: 1275936, sha256: 26e7f3e389e357fe2070157a1d4fa0f504cb8e9cefbfcbb2f1cc5997e71a0e7c}
+  - {person: S001, condition: eyes_open, file: S001/S001R01.edf, bytes: 1275936, sha256: 4743b736131a7e147c150e8b37711029b6cda5e356c4b3e8261a03cdcaaf8b0c}
+  - {person: S001, condition: eyes_closed, file: S001/S001R02.edf, bytes: 1275936, sha256: 31a95e0a880e6c3d89960d9d62c144f24cc4e9f5d7e93c7f864ef61cd49e847e}
+  - {person: S001, condition: imagery, file: S001/S001R04.edf, bytes: 2596896, sha256: 3d161f88e1c00632585287d2ce584c2bc0f08862438eb255ea8723e00fac693d}
+  - {person: S001, condition: movement, file: S001/S001R07.edf, bytes: 2596896, sha256: 6320a941815eb7a0bc632e32c07c88b6e2281a0e2f177e8f49e2d0a16231145c}
+  - {person: S001, condition: imagery, file: S001/S001R08.edf, bytes: 2596896, sha256: 358fb5189220725141968ae285fbe9e3f36210b834ffba71d940af308e3aca68}
+  - {person: S001, condition: movement, file: S001/S001R11.edf, bytes: 2596896, sha256: d5296b9232b0ad88b7022155cbcde618df44d4b0db046ce3bec54f8f8644207a}
+  - {person: S001, condition: imagery, file: S001/S001R12.edf, bytes: 2596896, sha256: 2b281c9b687b4c4176e83251d74743721f2d6ebd76656a972a3b9c44d9d88cd5}
+  - {person: S003, condition: movement, file: S003/S003R03.edf, bytes: 2596896, sha256: ebf184ea51d9aa3178190583f428db02f184e22412ff300a5f224776d1e8dbb4}
+  - {person: S079, condition: eyes_open, file: S079/S079R01.edf, bytes: 1275936, sha256: 5dbffbbbeb71b073533cd280510875199ac7b00e5c6225f95c1b88dcf2fbed1a}
+  - {person: S079, condition: eyes_closed, file: S079/S079R02.edf, bytes: 1275936, sha256: 1a43e3f707804eaeec05bda7513e811ada8701131b93650de93131e2e1befb88}
+  - {person: S079, condition: imagery, file: S079/S079R04.edf, bytes: 2596896, sha256: 5538f0fbeb647ea7577e448856433edd3c3884516ef6bc5bf10d601cc62824ac}

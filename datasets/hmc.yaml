@@ -5,14 +5,19 @@ credit: >-
 licence: CC BY 4.0
 source: https://physionet.org/content/hmc-sleep-staging/1.1/
 notes: >-
-  Twelve of its clinical nights: four EEG derivations, two EOG, chin EMG and ECG at 256 Hz. The annotations name the AASM
+  Clinical nights: four EEG derivations, two EOG, chin EMG and ECG at 256 Hz. The annotations name the AASM
   stages.
 tested_on: files built to the publisher's description
 tier: nights
 base_url: https://physionet.org/files/hmc-sleep-staging/1.1/
 folder: hmc-sleep-staging/1.1
 checksums: SHA256SUMS.txt
-about_megabytes: 1300
+about_megabytes: 16400
+index: index/hmc.txt
+series:
+  - file: '(?P<person>SN\d{3})\.edf'
+    condition: whole_night
+    scorings: ['(?P<person>SN\d{3})_sleepscoring\.edf']
 # The checksums are in the publisher's list.
 recordings:
   - person: SN001

@@ -5,13 +5,18 @@ credit: >-
 licence: ODC-By 1.0
 source: https://physionet.org/content/sleep-edfx/1.0.0/
 notes: >-
-  Each person's first night: two EEG derivations and an EOG at 100 Hz, and airflow and an EMG envelope at 1 Hz, for about
+  One or two nights a person: two EEG derivations and an EOG at 100 Hz, and airflow and an EMG envelope at 1 Hz, for about
   22 h.
 tested_on: the real hypnograms, and the first five minutes of one recording
 tier: nights
 base_url: https://physionet.org/files/sleep-edfx/1.0.0/
 folder: sleep-edfx/1.0.0
-about_megabytes: 816
+about_megabytes: 7300
+index: index/sleep-edfx.txt
+series:
+  - file: '(?P<person>SC4\d\d)(?P<night>\d)\w0-PSG\.edf'
+    condition: whole_night
+    scorings: ['(?P<person>SC4\d\d)(?P<night>\d)\w\w-Hypnogram\.edf']
 # The checksums are the publisher's.
 recordings:
   - person: SC400

@@ -5,10 +5,14 @@ credit: >-
 licence: ODC-By 1.0
 source: https://physionet.org/content/sleep-edfx/1.0.0/
 notes: R&K stages over 24 h, with no lights-off mark. The annotations name the stages; 3 and 4 are read as N3.
-tested_on: the real files
+tested_on: the real files of 20 people
 tier: starter
 base_url: https://physionet.org/files/sleep-edfx/1.0.0/
 folder: sleep-edfx/1.0.0
+about_megabytes: 0.7
+index: index/sleep-edfx.txt
+series:
+  - {file: '(?P<person>SC4\d\d)\d\w\w-Hypnogram\.edf', condition: night, kind: hypnogram}
 # The checksums are the publisher's.
 recordings:
   - {person: SC400, condition: night, kind: hypnogram, starter: true, file: sleep-cassette/SC4001EC-Hypnogram.edf, bytes: 4620, sha256: a4cf67694ade1b52a0ddd06d5817fd45d2d3e8bac5302f640f3e9cfbbf12a996}
@@ -44,3 +48,9 @@ recordings:
   - {person: SC415, condition: night, kind: hypnogram, file: sleep-cassette/SC4152EC-Hypnogram.edf, bytes: 3394, sha256: 299112b745b5caf02a95ea00c7cc0b007c0f6fe5ce317d2d52d77011bc16f095}
   - {person: SC416, condition: night, kind: hypnogram, file: sleep-cassette/SC4161EC-Hypnogram.edf, bytes: 4656, sha256: 407ff5ffa150e618c90ab27dc64e459312b6a05352fd7c39b98cc2d34fc7846f}
   - {person: SC416, condition: night, kind: hypnogram, file: sleep-cassette/SC4162EC-Hypnogram.edf, bytes: 4120, sha256: a2c9b668ff1a85d607e49ea092f8def51f9c139d4add01b0033dccdcf09c01ba}
+  - {person: SC417, condition: night, kind: hypnogram, file: sleep-cassette/SC4171EU-Hypnogram.edf, bytes: 5380, sha256: 648653db6ced819f659c8cb3cbd3952a60cac1705b87209fd033268b6b38b749}
+  - {person: SC417, condition: night, kind: hypnogram, file: sleep-cassette/SC4172EC-Hypnogram.edf, bytes: 5560, sha256: 77dd452951e38478a061d5c7f03528670e8eb943091856db3b86ac690229af5f}
+  - {person: SC418, condition: night, kind: hypnogram, file: sleep-cassette/SC4181EC-Hypnogram.edf, bytes: 4806, sha256: 9091676b473587c7ec9d35d64464cc0ad3890b6b010418b62aa00d8b6801c5c1}
+  - {person: SC418, condition: night, kind: hypnogram, file: sleep-cassette/SC4182EC-Hypnogram.edf, bytes: 3414, sha256: 07b098b1d478ff8352d0061cdd122e1b5ab0cecf55444a334e4b1c208c79d602}
+  - {person: SC419, condition: night, kind: hypnogram, file: sleep-cassette/SC4191EP-Hypnogram.edf, bytes: 5282, sha256: bf48c5ddcb7a7e8eff489f273e9d3ffe38f693af0843b727df962572a47a3e24}
+  - {person: SC419, condition: night, kind: hypnogram, file: sleep-cassette/SC4192EV-Hypnogram.edf, bytes: 3946, sha256: 59bd5ea5c5a74356a284fab834e4e8130e7b95b37566419cc8de057594dc0474}

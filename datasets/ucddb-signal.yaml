@@ -13,10 +13,16 @@ tier: nights
 base_url: https://physionet.org/files/ucddb/1.0.0/
 folder: ucddb/1.0.0
 checksums: SHA256SUMS.txt
-about_megabytes: 700
+about_megabytes: 830
 reading:
   stage_map: {'0': W, '1': REM, '2': N1, '3': N2, '4': N3, '5': N3, '6': '?', '7': '?', '8': '?'}
   event_names: {APNEA-O: obstructive_apnea, APNEA-C: central_apnea, APNEA-M: mixed_apnea, HYP-O: hypopnea, HYP-C: hypopnea, HYP-M: hypopnea}
+index: index/ucddb-signal.txt
+series:
+  - file: '(?P<person>ucddb\d{3})\.rec'
+    condition: whole_night
+    scorings: ['(?P<person>ucddb\d{3})_stage\.txt']
+    events: ['(?P<person>ucddb\d{3})_respevt\.txt']
 # The checksums are in the publisher's list.
 recordings:
   - person: ucddb002

@@ -36,3 +36,7 @@ recordings:
   - {person: ucddb022, condition: night, kind: hypnogram, file: ucddb022_stage.txt, bytes: 1574, sha256: c705612baf5bc94843edcf0dc98f422b59e4f9c2b85ad1e9121ad110dd8edcca}
   - {person: ucddb023, condition: night, kind: hypnogram, file: ucddb023_stage.txt, bytes: 1722, sha256: e3d78cb078174240fffd2e50754d09748fe3b1be498f1038a6208062626bc3cd}
   - {person: ucddb024, condition: night, kind: hypnogram, file: ucddb024_stage.txt, bytes: 1816, sha256: 0511183963639467969322fe9810d4d3ccca1f2b1a861f01e77b0f2b0b09ca71}
+  - {person: ucddb025, condition: night, kind: hypnogram, file: ucddb025_stage.txt, bytes: 1422, sha256: 40aa4b3bf7df93839032192f75757a8fcbcc0c427b2bf496b43e18782597e49e}
+  - {person: ucddb026, condition: night, kind: hypnogram, file: ucddb026_stage.txt, bytes: 1676, sha256: d7d639cbae2baecee95abfa4aa431db3f6f89b79084805fa487fd0487839e5b0}
+  - {person: ucddb027, condition: night, kind: hypnogram, file: ucddb027_stage.txt, bytes: 1786, sha256: 020c77c14e235630e78c7ca56afeacd7df83f542805a3d94cfbf47ef17176d87}
+  - {person: ucddb028, condition: night, kind: hypnogram, file: ucddb028_stage.txt, bytes: 1442, sha256: dcf5b4f93033eb382ac7db9ffc8424d816196069864a187c33690639f033b173}

@@ -26,6 +26,7 @@ from bbtui.cli.output import (
 from bbtui.formatting import text
 
 _LISTED = 5
+_LARGE_BYTES = 500e6
 _CREDIT = "{id} ({licence}): {credit}"
 
 app = typer.Typer(help="The datasets that tasks run on.")
@@ -38,8 +39,11 @@ def list_datasets(as_json: AsJson = False) -> None:
     if as_json:
         print_json(found)
         return
-    rows = [(d["id"], d["tier"], f"{d['present']}/{d['recordings']}", size(d["bytes"]), d["title"]) for d in found]
-    print_table(("dataset", "tier", ">here", ">size", "title"), rows)
+    rows = [
+        (d["id"], d["tier"], d["people"], f"{d['present']}/{d['recordings']}", size(d["bytes"]), d["title"])
+        for d in found
+    ]
+    print_table(("dataset", "tier", ">people", ">here", ">size", "title"), rows)
     print("`--json` adds each one's licence, credit and source.")
 
 
@@ -47,8 +51,12 @@ def list_datasets(as_json: AsJson = False) -> None:
 def fetch_datasets(
     names: Annotated[list[str], typer.Argument(metavar="NAME...", help="Datasets, or starter, open or nights.")],
     mirror: Annotated[str | None, typer.Option(metavar="URL_OR_FOLDER", help="Fetch from here instead.")] = None,
+    people: Annotated[int | None, typer.Option(metavar="N", help="Take this many people of each dataset.")] = None,
 ) -> None:
     """Fetch datasets and verify their checksums. Intact files are kept, and a broken transfer resumes."""
+    for one in bbcore.data.list():
+        if one["id"] in names and one["bytes"] > _LARGE_BYTES and one["tier"] != "own" and people is None:
+            say(f"All {one['people']} people of {one['id']} take about {size(one['bytes'])}. --people N takes fewer.")
     columns = TextColumn("{task.description}"), BarColumn(), DownloadColumn()
     try:
         with Progress(*columns, console=errors, transient=True, disable=not errors.is_terminal) as progress:
@@ -58,13 +66,23 @@ def fetch_datasets(
                 title = f"Fetching file {now.file} of {now.files}"
                 progress.update(bar, description=title, completed=now.received, total=now.total, visible=True)
 
-            fetched = bbcore.data.fetch(*names, mirror=mirror, on_progress=show)
+            fetched = bbcore.data.fetch(*names, mirror=mirror, people=people, on_progress=show)
     except bbcore.data.FetchError as error:
-        complain(str(error))
+        if error.result:
+            _report_fetch(error.result)
+        for line in str(error).splitlines():
+            complain(line)
         raise typer.Exit(EXIT_LEFT_OVER) from error
+    _report_fetch(fetched)
+
+
+def _report_fetch(fetched: dict[str, Any]) -> None:
     say(f"Fetched {text.count(fetched['files'], 'file')}. All are verified, in {fetched['folder']}")
     for dataset in fetched["datasets"]:
-        say(_CREDIT.format_map(dataset))
+        if dataset["people_here"]:
+            say("{id}, {people_here} of {people} people ({licence}): {credit}".format_map(dataset))
+    if lacking := fetched["not_in_mirror"]:
+        say(f"The mirror lacks {text.count(len(lacking), 'further file')}, or their checksums, such as {lacking[0]}")
 
 
 Rate = Annotated[float | None, typer.Option(help="The sampling rate, for a table or an array.")]

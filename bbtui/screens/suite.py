@@ -176,8 +176,9 @@ class SuiteScreen(BaseScreen[None]):
                 self.app.call_from_thread(self._say, progress)
 
         try:
-            bbcore.data.fetch(name, mirror=mirror, on_progress=show)
+            lacking = bbcore.data.fetch(name, mirror=mirror, on_progress=show)["not_in_mirror"]
             outcome = f"{name} is here, and matches its checksums."
+            outcome += f" Further files that the mirror lacks: {len(lacking)}." if lacking else ""
         except _Cancelled:
             return
         except (UsageError, bbcore.data.FetchError) as error:

@@ -260,4 +260,4 @@ async def test_tasks_are_browsed_and_a_dataset_is_fetched(recordings, tmp_path, 
         await see(pilot, "apnea-ecg")
         datasets.move_to([dataset.name for dataset in datasets.rows].index("apnea-ecg"))
         await pilot.press("f")
-        await see(pilot, "6/6", "apnea-ecg is here", "Penzel")
+        await see(pilot, "29/35", "apnea-ecg is here", "Penzel")

@@ -85,7 +85,7 @@ def test_whatever_an_earlier_try_left_the_file_arrives(mirror, tmp_path, kept):
 def test_the_starter_tier_is_five_people_from_each_set_in_under_50_mb():
     cards = [card for card in load_cards().values() if card.tier == "starter"]
     assert [len({entry.person for entry in card.recordings if entry.starter}) for card in cards] == [5, 5, 5]
-    assert sum(file.bytes for card in cards for file in card.files(starter_only=True)) < 50e6
+    assert sum(file.bytes for card in cards for one in card.recordings if one.starter for file in one.files) < 50e6
 
 
 def test_every_card_gives_credit_a_size_and_what_it_was_tested_on():
@@ -106,7 +106,7 @@ def test_the_open_tier_arrives_from_a_mirror_and_each_set_can_be_read(recordings
     for name, card in load_cards().items():
         if card.tier in ("starter", "open"):
             found = recordings_at_hand(name, card)
-            assert len(found) == len(card.recordings), name
+            assert len(found) == sum(not entry.further for entry in card.recordings), name
             survey = survey_of(usable_part(open_source(found[0])))
             assert survey.seconds and (survey.channels or survey.scorings or survey.events), name
             assert set((card.reading.event_names or {}).values()) <= survey.events.keys(), name

@@ -157,7 +157,7 @@ def test_the_parts_of_a_split_fif_file_are_one_recording(tmp_path):
 def test_copies_of_known_sets_need_no_flags_and_count_once(recordings):
     added = add_dataset(recordings, "copies", ReadingOptions())
     cards = {name: card for name, card in shipped_cards().items() if card.tier in ("starter", "open")}
-    assert added.recognised == {name: len(card.recordings) for name, card in cards.items()}
+    assert added.recognised == {name: sum(not one.further for one in card.recordings) for name, card in cards.items()}
     assert "Zyma" in load_cards()["copies"].credit
     before = len(select_recordings(bbcore.RunSpec()))
     for download in plan_downloads(["ucddb"], str(recordings)):

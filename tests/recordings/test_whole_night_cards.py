@@ -40,7 +40,7 @@ def first_night(tmp_path, monkeypatch):
         (folder / "recordings").mkdir(parents=True)
         (folder / "SHA256SUMS.txt").write_text("<html>Not found</html>")
         with pytest.raises(FetchError, match="has no checksum for"):
-            plan_downloads([name], str(tmp_path / "mirror"))
+            fetch(plan_downloads([name], str(tmp_path / "mirror"))[0], lambda _: None)
         write(folder)
         sums = {f.file: file_digest(folder / f.file) if (folder / f.file).exists() else "0" * 64 for f in card.files()}
         (folder / "SHA256SUMS.txt").write_text("".join(f"{sha256} {file}\n" for file, sha256 in sums.items()))

@@ -20,6 +20,8 @@ from bbcore.suite.builder import Progress
 
 __all__ = ["FetchError", "FetchProgress", "add", "fetch", "inspect", "list", "remove"]
 
+_LISTED_FAILURES = 5
+
 
 class FetchProgress(NamedTuple):
     file: int
@@ -36,11 +38,18 @@ def list() -> builtins.list[dict[str, Any]]:
 
 
 def fetch(
-    *names: str, mirror: str | Path | None = None, on_progress: Callable[[FetchProgress], object] | None = None
+    *names: str,
+    mirror: str | Path | None = None,
+    people: int | None = None,
+    on_progress: Callable[[FetchProgress], object] | None = None,
 ) -> dict[str, Any]:
-    """Fetch these datasets or tiers, and verify checksums. Raises `FetchError` if a file does not arrive whole."""
+    """Fetch these datasets or tiers, or so many `people` of each dataset, and verify checksums.
+
+    A file that does not arrive whole stops no other, and raises `FetchError` at the end. It is no error that a mirror
+    lacks files which are in no tier, if it has enough people; they are listed under `not_in_mirror`.
+    """
     source = str(mirror) if mirror else None
-    downloads = fetching.plan_downloads(names, source)
+    downloads = fetching.plan_downloads(names, source, people)
     total = sum(file.bytes for file in downloads) if all(file.bytes for file in downloads) else None
     progress = FetchProgress(0, len(downloads), 0, total)
 
@@ -50,14 +59,29 @@ def fetch(
         if on_progress:
             on_progress(progress)
 
-    for download in downloads:
-        advance(0, files=1)
-        fetching.fetch(download, advance)
-    return {
-        "files": len(downloads),
+    failures = fetching.fetch_all(downloads, lambda: advance(0, files=1), advance)
+    datasets = [_fetched(name, card) for name, card in fetching.chosen_cards(names, source).items()]
+    enough = all(one["people_here"] >= min(people or 0, one["people"]) for one in datasets)
+    lacking = {file.origin for file, why in failures if enough and file.optional and isinstance(why, fetching.Absent)}
+    failed = {file.origin: str(error) for file, error in failures if file.origin not in lacking}
+    result = {
+        "files": len(downloads) - len(failures),
         "folder": str(locations.data() / "datasets"),
-        "datasets": [_credit(name, card) for name, (card, _) in fetching.chosen_cards(names, source).items()],
+        "datasets": datasets,
+        "not_in_mirror": sorted(lacking),
+        "failed": failed,
     }
+    if failed:
+        reasons = [*dict.fromkeys(failed.values())][:_LISTED_FAILURES]
+        error = FetchError("\n".join([f"{len(failed)} of {len(downloads)} files did not arrive.", *reasons]))
+        error.result = result
+        raise error
+    return result
+
+
+def _fetched(name: str, card: Card) -> dict[str, Any]:
+    here = {recording.person for recording in recordings_at_hand(name, card)}
+    return _credit(name, card) | {"people": len(card.people), "people_here": len(here)}
 
 
 def inspect(file: str | Path, **options: Any) -> dict[str, Any]:
@@ -116,5 +140,6 @@ def _describe(name: str, card: Card) -> dict[str, Any]:
         "simulated": card.simulation is not None,
         "recordings": len(card.recordings) or present,
         "present": present,
+        "people": card.simulation.people if card.simulation else len(card.people),
         "bytes": card.bytes,
     }

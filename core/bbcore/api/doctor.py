@@ -62,4 +62,4 @@ def _data() -> Iterator[Finding]:
         elif card.tier == "own":
             yield Finding(f"{name} is here", False, f"None of its files is. {fix}")
         elif card.tier == "starter":
-            yield Finding(f"{name} is optional and not here. {fix}", True)
+            yield Finding(f"{name} is optional and not here. Run: bbtui data fetch starter", True)

@@ -31,14 +31,16 @@ from bbcore.recordings.datasets.inspection import (
     placed_scoring,
     scoring_beside,
 )
-from bbcore.recordings.datasets.local_copy import recordings_at_hand
-from bbcore.recordings.datasets.recognition import recognise
+from bbcore.recordings.datasets.local_copy import LocalCopy, recordings_at_hand
+from bbcore.recordings.datasets.opening import open_source
+from bbcore.recordings.datasets.recognition import lookalikes, recognise
 from bbcore.recordings.nights import Hypnogram
 from bbcore.recordings.readers.any_file import looks_like_stages, naming, read_any
 from bbcore.recordings.readers.formats import header_of
 from bbcore.recordings.readers.hypnograms import read_stages
 from bbcore.recordings.readers.options import ReadingOptions
 from bbcore.recordings.readers.sidecars import is_event_table, sidecar
+from bbcore.recordings.sources import Unfit
 from bbcore.recordings.traces import Traces
 
 _CONDITIONS = {"eyesopen": "eyes_open", "eyesclosed": "eyes_closed"}
@@ -128,6 +130,9 @@ class _Reader:
         for dataset, entry in recognise(paths, beside):
             self._keep(entry.model_copy(update={"person": f"{dataset}/{entry.person}"}))
             added.recognised[dataset] += 1
+        if not self._condition and self._options == ReadingOptions():  # what the user says counts for more
+            for dataset, entry in lookalikes([path for path in paths if path not in self._used], beside):
+                self._keep_lookalike(dataset, entry)
         # The later parts of a split FIF file sort before the first, and each can be read by itself.
         parts = {part for path in paths if path.suffix.lower() == ".fif" for part in companions(path)}
         for number, path in enumerate(sorted(paths, key=parts.__contains__)):
@@ -149,6 +154,21 @@ class _Reader:
     def _keep(self, entry: CardRecording) -> None:
         self._entries[Path(entry.file)] = self._by_content[_content(entry)] = entry
         self._used.update(Path(file.file) for file in entry.files)
+
+    def _keep_lookalike(self, dataset: str, entry: CardRecording) -> None:
+        """One that cannot be read as the card says is left to be read, or refused, as any other file."""
+        path = Path(entry.file)
+        try:
+            with naming(path):
+                open_source(LocalCopy(dataset, shipped_cards()[dataset]).recording(entry))
+        except (UsageError, Unfit):
+            return
+        if _content(entry) not in self._by_content:
+            self._keep(entry.model_copy(update={"person": f"{dataset}/{entry.person}"}))
+            self._added.notes[path] = [
+                f"Read as {dataset}'s {entry.condition}, whose name and header it has. Its checksum is not one that "
+                "we know, so it counts as your own."
+            ]
 
     def _read_file(self, path: Path) -> None:
         try:

@@ -1,7 +1,8 @@
 """Dataset cards: where a dataset comes from, whom to credit, and how to read each of its files."""
 
 import functools
-from collections.abc import Iterator
+import re
+from collections.abc import Iterator, Mapping
 from pathlib import Path
 from typing import Literal, Self
 
@@ -12,6 +13,7 @@ from bbcore.base.userfiles import Settings
 from bbcore.recordings.readers.options import ReadingOptions
 
 Kind = Literal["signal", "hypnogram", "events"]
+Layout = Literal["bidmc", "dynamo", "eye-state", "mitdb-text", "slpdb-text", "uw-oximetry"]
 FETCHED_TIERS = ("starter", "open", "nights")
 
 
@@ -31,6 +33,10 @@ class CardRecording(CardFile):
     condition: str
     kind: Kind = "signal"
     starter: bool = False
+    further: bool = False
+    """It is in no tier: it is fetched by its dataset's name, or for `--people`."""
+    layout: Layout | None = None
+    """For files that no general reader takes; see `layouts`."""
     reading: ReadingOptions | None = None
     """In place of the card's."""
     companions: list[CardFile] = []
@@ -42,6 +48,44 @@ class CardRecording(CardFile):
     @property
     def files(self) -> list[CardFile]:
         return [self, *self.companions, *self.scorings, *self.events]
+
+
+class Series(Settings):
+    """Recordings that are named alike. Each name is a regular expression for the end of a path.
+
+    The group `person` says whose a file is, and files whose named groups are equal make one recording.
+    """
+
+    file: str
+    condition: str
+    kind: Kind = "signal"
+    layout: Layout | None = None
+    reading: ReadingOptions | None = None
+    companions: list[str] = []
+    scorings: list[str] = []
+    events: list[str] = []
+
+    def recordings(self, checksums: Mapping[str, str]) -> Iterator[CardRecording]:
+        """Those that are whole among these files, which come with their SHA-256 or an empty one."""
+
+        def named(pattern: str) -> Iterator[tuple[dict[str, str], str]]:
+            search = re.compile(f"(?<![^/]){pattern}$").search
+            return ((match.groupdict(), name) for name in checksums if (match := search(name)))
+
+        def key(groups: dict[str, str], name: str) -> tuple[str, ...]:
+            return name.rpartition("/")[0], *groups.values()
+
+        roles = {"companions": self.companions, "scorings": self.scorings, "events": self.events}
+        found = {one: {key(*file): file[1] for file in named(one)} for role in roles.values() for one in role}
+        shared = {name: getattr(self, name) for name in ("condition", "kind", "layout", "reading")}
+        for groups, name in named(self.file):
+            others = {one: files.get(key(groups, name)) for one, files in found.items()}
+            files = {one: CardFile(file=other, sha256=checksums[other]) for one, other in others.items() if other}
+            if len(files) == len(others):
+                parts = {role: [files[one] for one in patterns] for role, patterns in roles.items()}
+                yield CardRecording(
+                    file=name, sha256=checksums[name], person=groups["person"], further=True, **(shared | parts)
+                )
 
 
 class Simulation(Settings):
@@ -69,12 +113,18 @@ class Card(Settings):
     package: str | None = None
     """The installed Python package that carries the files."""
     checksums: str | None = None
-    """The publisher's list of SHA-256 sums, which is fetched first."""
+    """The publisher's list of SHA-256 sums, which is fetched first. Where it is to be had, it overrules the card's."""
     about_megabytes: PositiveFloat | None = None
     """Where the files' sizes are not known."""
     simulation: Simulation | None = None
     reading: ReadingOptions = ReadingOptions()
     recordings: list[CardRecording] = []
+    """Those of its tier. A card that we ship gains the further ones of its `series` when it is loaded."""
+    series: list[Series] = []
+    index: str | None = None
+    """A file beside the card that names the publisher's files, each after its SHA-256 where that is known."""
+    header: str | None = None
+    """A regular expression for the first bytes of each file of a series. With the name, it tells a file of this set."""
 
     @model_validator(mode="after")
     def _has_one_origin(self) -> Self:
@@ -85,10 +135,14 @@ class Card(Settings):
             raise ValueError("give each file's sha256, or checksums")
         return self
 
-    def files(self, *, starter_only: bool = False) -> Iterator[CardFile]:
+    def files(self) -> Iterator[CardFile]:
         """Each file once."""
-        entries = (entry for entry in self.recordings if entry.starter or not starter_only)
-        yield from {file.file: file for entry in entries for file in entry.files}.values()
+        yield from {file.file: file for entry in self.recordings for file in entry.files}.values()
+
+    @property
+    def people(self) -> list[str]:
+        """Those of the starter tier come first, and then those of the card's own."""
+        return list(dict.fromkeys(one.person for one in sorted(self.recordings, key=lambda one: not one.starter)))
 
     @property
     def bytes(self) -> int:
@@ -103,7 +157,16 @@ def load_cards() -> dict[str, Card]:
 @functools.cache
 def shipped_cards() -> dict[str, Card]:
     paths = sorted(locations.shipped("datasets").glob("*.yaml"))
-    return {path.stem: userfiles.load_ours(Card, path) for path in paths}
+    return {path.stem: _with_everyone(userfiles.load_ours(Card, path), path.parent) for path in paths}
+
+
+def _with_everyone(card: Card, folder: Path) -> Card:
+    if not card.index:
+        return card
+    rows = (line.rpartition(" ") for line in (folder / card.index).read_text("utf-8").splitlines())
+    checksums, listed = {name: sha256 for sha256, _, name in rows}, {entry.file for entry in card.recordings}
+    further = [entry for series in card.series for entry in series.recordings(checksums) if entry.file not in listed]
+    return card.model_copy(update={"recordings": [*card.recordings, *sorted(further, key=lambda entry: entry.file)]})
 
 
 def own_card_paths() -> list[Path]:

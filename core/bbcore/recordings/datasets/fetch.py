@@ -1,28 +1,44 @@
 """Fetching datasets, with every file checked against its card or its publisher's list."""
 
+import io
+from collections import Counter
 from collections.abc import Callable, Iterable, Iterator
 from dataclasses import dataclass
 from http import HTTPStatus
+from itertools import islice
 from pathlib import Path, PurePosixPath
-from typing import IO
+from typing import IO, Any
 from urllib.parse import quote, urlsplit
 
 from filelock import FileLock
 
 from bbcore.base.errors import UsageError, unknown
-from bbcore.base.files import file_digest, replacing, shorten, user_path
-from bbcore.recordings.datasets.cards import FETCHED_TIERS, Card, CardFile, load_cards
+from bbcore.base.files import file_digest, shorten, user_path, write_atomically
+from bbcore.recordings.datasets.cards import FETCHED_TIERS, Card, CardFile, CardRecording, load_cards
 from bbcore.recordings.datasets.local_copy import LocalCopy, parse_checksums
 
 _CHUNK_BYTES = 2**16
 _TIMEOUT_SECONDS = 60
+_MOST_BREAKS = 3
+_NOT_THERE = (HTTPStatus.NOT_FOUND, HTTPStatus.GONE)
 _ADVICE = "Try again, or use another --mirror."
 
 OnBytes = Callable[[int], object]
 
 
 class FetchError(Exception):
-    """A file did not arrive whole. The files fetched before it are kept."""
+    """A file did not arrive whole. The others are kept."""
+
+    result: dict[str, Any] | None = None
+    """What `bbcore.data.fetch` would have returned."""
+
+
+class Absent(FetchError):
+    """The publisher or the mirror does not have it."""
+
+
+class _Broken(FetchError):
+    """The connection or the disk failed, as it may for the next file too."""
 
 
 @dataclass(frozen=True)
@@ -32,58 +48,127 @@ class Download:
     sha256: str
     bytes: int
     """0 where the card does not know."""
+    optional: bool = False
+    """It is in no tier, so a mirror may well lack it."""
+    unverifiable: FetchError | None = None
+    """Why it has no checksum, without which it is not fetched."""
 
 
-def chosen_cards(names: Iterable[str], mirror: str | None = None) -> dict[str, tuple[Card, bool]]:
-    """The cards that these datasets or tiers stand for, each with whether only its starter files are wanted."""
+def chosen_cards(names: Iterable[str], mirror: str | None = None) -> dict[str, Card]:
+    """The cards that these datasets or tiers stand for."""
     cards, wanted = load_cards(), set(names)
     for name in sorted(wanted.difference(FETCHED_TIERS, cards)):
         raise unknown("dataset", name, [*FETCHED_TIERS, *cards])
     chosen = {}
     for name, card in cards.items():
-        whole = name in wanted or ("open" if card.tier == "starter" else card.tier) in wanted
         if card.by_hand and name in wanted and not mirror:
             raise UsageError(f"{name} cannot be fetched file by file. {card.by_hand}")
-        if (card.base_url or (card.by_hand and mirror)) and (whole or card.tier in wanted):
-            chosen[name] = (card, not whole)
+        if (card.base_url or (card.by_hand and mirror)) and wanted & {name, card.tier, _whole_tier(card)}:
+            chosen[name] = card
     return chosen
 
 
-def plan_downloads(names: Iterable[str], mirror: str | None = None) -> list[Download]:
-    """The files of these datasets or tiers that are absent or damaged. A publisher's checksums are fetched at once."""
+def _whole_tier(card: Card) -> str:
+    return "open" if card.tier == "starter" else card.tier
+
+
+def plan_downloads(names: Iterable[str], mirror: str | None = None, people: int | None = None) -> list[Download]:
+    """The files of these datasets or tiers that are damaged or absent. A publisher's checksums are fetched at once."""
+    if people is not None and (not isinstance(people, int) or people < 1):
+        raise UsageError(f"--people {people}: give a whole number, 1 or more.")
     if mirror and not _is_url(mirror):
         mirror = str(user_path(mirror.removeprefix("file://")))
         if not Path(mirror).is_dir():
             raise UsageError(f"--mirror {mirror}: no such folder. Give a folder or an http(s) address.")
-    chosen = chosen_cards(names, mirror).items()
-    downloads = [one for name, (card, starter) in chosen for one in _downloads(name, card, starter, mirror)]
-    return [file for file in downloads if not file.target.is_file() or file_digest(file.target) != file.sha256]
+    wanted, downloads = set(names), list[Download]()
+    for name, card in chosen_cards(wanted, mirror).items():
+        if not wanted & {name, _whole_tier(card)}:
+            entries = [entry for entry in card.recordings if entry.starter]
+        else:
+            entries = [entry for entry in card.recordings if name in wanted or people or not entry.further]
+        downloads += _Remote(name, card, mirror).downloads(entries, people)
+    needed = [file for file in downloads if not file.target.is_file() or file_digest(file.target) != file.sha256]
+    return sorted(needed, key=lambda file: not file.target.is_file())  # a repair does not wait for gigabytes
 
 
-def _downloads(name: str, card: Card, starter_only: bool, mirror: str | None) -> Iterator[Download]:
-    def origin(file: CardFile) -> str:
-        place = str(PurePosixPath(card.folder if mirror else "", file.file))
-        base = (mirror or card.base_url or "").rstrip("/")
-        return (not mirror and file.url) or f"{base}/{quote(place) if _is_url(base) else place}"
+class _Remote:
+    """A dataset at its publisher's, or in a mirror."""
 
-    local_copy, files = LocalCopy(name, card), list(card.files(starter_only=starter_only))
-    if card.checksums and not all(map(local_copy.sha256, files)):
-        listing = CardFile(file=card.checksums)
-        _fetch_checksums(origin(listing), local_copy.path(listing), [file.file for file in files if not file.sha256])
-        local_copy = LocalCopy(name, card)
-    return (Download(origin(file), local_copy.path(file), local_copy.sha256(file), file.bytes) for file in files)
+    def __init__(self, name: str, card: Card, mirror: str | None) -> None:
+        self._card, self._mirror, self._copy = card, mirror, LocalCopy(name, card)
+
+    def downloads(self, entries: list[CardRecording], people: int | None) -> Iterator[Download]:
+        entries = self._of_some(entries, people) if people else entries
+        files = {file.file: file for entry in entries for file in entry.files}
+        required = {file.file for entry in entries if not (entry.further and self._mirror) for file in entry.files}
+        problem = self._fetch_checksums() if self._card.checksums and files.keys() - self._copy.published else None
+        for name, file in files.items():
+            sha256 = self._copy.sha256(file)
+            why = None if sha256 else problem or FetchError(f"{self._listing} has no checksum for {name}. {_ADVICE}")
+            yield Download(self._origin(file), self._copy.path(file), sha256, file.bytes, name not in required, why)
+
+    def _of_some(self, entries: list[CardRecording], count: int) -> list[CardRecording]:
+        """The first people in the card's order, passing over those of whom a mirror has nothing."""
+        own = {person: [entry for entry in entries if entry.person == person] for person in self._card.people}
+        people = [person for person in own if own[person]]
+        if self._mirror:
+            try:
+                at_hand = list(islice((one for one in people if any(map(self._is_offered, own[one]))), count))
+            except OSError:  # the transfer will say why
+                at_hand = []
+            people = list(dict.fromkeys([*at_hand, *people]))
+        return [entry for person in people[:count] for entry in own[person]]
+
+    def _is_offered(self, file: CardFile) -> bool:
+        if self._copy.path(file).is_file():
+            return True
+        if not _is_url(origin := self._origin(file)):
+            return Path(origin).is_file()
+        import requests
+
+        return requests.head(origin, timeout=_TIMEOUT_SECONDS, allow_redirects=True).status_code not in _NOT_THERE
+
+    def _origin(self, file: CardFile) -> str:
+        place = str(PurePosixPath(self._card.folder if self._mirror else "", file.file))
+        base = (self._mirror or self._card.base_url or "").rstrip("/")
+        return (not self._mirror and file.url) or f"{base}/{quote(place) if _is_url(base) else place}"
+
+    @property
+    def _listing(self) -> str:
+        return self._origin(CardFile(file=self._card.checksums or ""))
+
+    def _fetch_checksums(self) -> FetchError | None:
+        """Those of an earlier fetch stay, since the files that are here were checked against them."""
+        try:
+            _transfer(self._listing, received := io.BytesIO(), lambda _: None)
+            if listed := parse_checksums(received.getvalue().decode("utf-8", "replace")):
+                self._copy.published = listed | self._copy.published
+                lines = (f"{sha256} {name}\n" for name, sha256 in self._copy.published.items())
+                write_atomically(self._copy.folder / (self._card.checksums or ""), "".join(lines))
+        except OSError as error:
+            return _failure(self._listing, error)
+        return None
 
 
-def _fetch_checksums(origin: str, target: Path, needed: list[str]) -> None:
-    try:
-        with replacing(target) as partial:
-            with partial.open("wb") as file:
-                _transfer(origin, file, lambda _: None)
-            listed = parse_checksums(partial.read_text("utf-8", "replace"))
-            if absent := [name for name in needed if name not in listed]:
-                raise FetchError(f"{origin} has no checksum for {absent[0]}. {_ADVICE}")
-    except OSError as error:
-        raise _failure(origin, error) from error
+def fetch_all(
+    downloads: Iterable[Download], on_file: Callable[[], object], on_bytes: OnBytes
+) -> list[tuple[Download, FetchError]]:
+    """Those that did not arrive, and why. A host is given up after a few breaks in a row, as each may be slow."""
+    failures, breaks = [], Counter[str]()
+    for download in downloads:
+        on_file()
+        host = urlsplit(download.origin).netloc
+        if breaks[host] >= _MOST_BREAKS:
+            failures.append((download, FetchError(f"The rest were not tried, after {_MOST_BREAKS} failures in a row.")))
+            continue
+        try:
+            fetch(download, on_bytes)
+            breaks[host] = 0
+        except FetchError as error:
+            failures.append((download, error))
+            if not download.unverifiable:
+                breaks[host] = breaks[host] + 1 if isinstance(error, _Broken) else 0
+    return failures
 
 
 def fetch(download: Download, on_bytes: OnBytes) -> None:
@@ -91,6 +176,8 @@ def fetch(download: Download, on_bytes: OnBytes) -> None:
 
     The part that arrived before a break is kept in a hidden folder beside it, and the next try goes on from there.
     """
+    if download.unverifiable:
+        raise download.unverifiable
     partial = download.target.parent / ".fetching" / download.sha256
     try:
         partial.parent.mkdir(parents=True, exist_ok=True)
@@ -150,7 +237,11 @@ def _rest_over_http(origin: str, file: IO[bytes], on_bytes: OnBytes) -> Iterator
 
 
 def _failure(origin: str, error: OSError) -> FetchError:
-    return FetchError(f"Cannot fetch {origin}: {shorten(error.strerror or str(error), 160)}. {_ADVICE}")
+    status = getattr(getattr(error, "response", None), "status_code", None)
+    if status in _NOT_THERE or (isinstance(error, FileNotFoundError) and error.filename == origin):
+        return Absent(f"Cannot fetch {origin}: it is not there. {_ADVICE}")
+    kind = FetchError if status == HTTPStatus.FORBIDDEN else _Broken  # a bucket says so of a file that it lacks
+    return kind(f"Cannot fetch {origin}: {shorten(error.strerror or str(error), 160)}. {_ADVICE}")
 
 
 def _is_url(place: str) -> bool:

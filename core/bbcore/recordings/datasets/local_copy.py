@@ -1,12 +1,13 @@
 """Which of a card's recordings are on this machine, and where."""
 
 import importlib.util
+import re
 from pathlib import Path
 
 from bbcore.base import locations
 from bbcore.base.files import derive_seed, digest, file_digest
 from bbcore.base.records import Record
-from bbcore.recordings.datasets.cards import Card, CardFile, CardRecording, Kind, Simulation
+from bbcore.recordings.datasets.cards import Card, CardFile, CardRecording, Kind, Layout, Simulation
 from bbcore.recordings.readers.options import ReadingOptions
 from bbcore.recordings.readers.sidecars import sidecar
 
@@ -24,6 +25,7 @@ class Recording(Record):
     tier: str
     path: str | None = None
     reading: ReadingOptions = ReadingOptions()
+    layout: Layout | None = None
     scorings: list[tuple[str, str | None]] = []
     """Each further hypnogram's path and column."""
     events: list[str] = []
@@ -51,26 +53,28 @@ class LocalCopy:
         in_package = package and package.origin and Path(package.origin).parent / card.folder
         self.folder = in_package or locations.data() / "datasets" / name
         listing = self.folder / card.checksums if card.checksums else None
-        self._published = parse_checksums(listing.read_text("utf-8")) if listing and listing.is_file() else {}
+        self.published = parse_checksums(listing.read_text("utf-8")) if listing and listing.is_file() else {}
 
     def path(self, file: CardFile) -> Path:
         return self.folder / file.file  # a user's own file has an absolute path
 
     def sha256(self, file: CardFile) -> str:
         """Empty until the publisher's list is here, for a card that relies on one."""
-        return file.sha256 or self._published.get(file.file, "")
+        return self.published.get(file.file, file.sha256)
 
     def recordings(self, seed: int = 0) -> list[Recording]:
         """Those that need no fetching. The seed chooses the simulated people."""
         if self.card.simulation:
             return self._simulated(self.card.simulation, seed)
+        if self.card.tier != "own" and not self.folder.is_dir():
+            return []
         return [
-            self._recording(entry)
+            self.recording(entry)
             for entry in self.card.recordings
             if all(self.sha256(file) and self.path(file).is_file() for file in entry.files)
         ]
 
-    def _recording(self, entry: CardRecording) -> Recording:
+    def recording(self, entry: CardRecording) -> Recording:
         reading = entry.reading or self.card.reading
         parts = [(self.sha256(file), file.column) for file in entry.files]
         files = {str(self.path(file)): self.sha256(file) for file in entry.files}
@@ -84,6 +88,7 @@ class LocalCopy:
             tier=self.card.tier,
             path=str(self.path(entry)),
             reading=reading.model_copy(update={"column": entry.column}) if entry.column else reading,
+            layout=entry.layout,
             scorings=[(str(self.path(file)), file.column) for file in entry.scorings],
             events=[str(self.path(file)) for file in entry.events],
             channel_table=str(table) if table else None,
@@ -114,7 +119,5 @@ def recordings_at_hand(name: str, card: Card, seed: int = 0) -> list[Recording]:
 
 def parse_checksums(text: str) -> dict[str, str]:
     """The lines of `sha256sum`, by file."""
-    rows = (line.split(maxsplit=1) for line in text.splitlines())
-    return {
-        row[1].strip().lstrip("*").removeprefix("./"): row[0] for row in rows if len(row) == 2 and len(row[0]) == 64
-    }
+    rows = re.findall(r"^([0-9a-f]{64})[ \t]+(.+)$", text, re.MULTILINE)
+    return {name.strip().lstrip("*").removeprefix("./"): sha256 for sha256, name in rows}

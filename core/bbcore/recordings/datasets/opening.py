@@ -7,6 +7,7 @@ from pathlib import Path
 import numpy as np
 
 from bbcore.base.errors import UsageError
+from bbcore.recordings.datasets.layouts import read_layout
 from bbcore.recordings.datasets.local_copy import Recording
 from bbcore.recordings.datasets.surveying import MOST_MISSING
 from bbcore.recordings.nights import EPOCH_SECONDS, Hypnogram, Stages, asleep, on_clock_of
@@ -24,6 +25,8 @@ _LONGEST_BRIDGED_SECONDS = 0.25
 def open_source(recording: Recording) -> Source:
     if recording.path is None:
         return simulate(recording.condition, recording.seed or 0)
+    if recording.layout:
+        return read_layout(recording.layout, Path(recording.path), [Path(file) for file in recording.events])
     path, reading = Path(recording.path), recording.reading
     table = Path(recording.channel_table) if recording.channel_table else None
     found = Traces([], read_events(path)) if recording.kind == "events" else read_any(path, reading, table)
