@@ -8,7 +8,7 @@ import typer
 from bbcore import list_runs, open_run
 from bbcore.api.facades.basics import shorten
 from bbcore.api.facades.runs import Attempt, find_run
-from bbcore.api.facades.triage import Review, filters, with_id
+from bbcore.api.facades.triage import JudgedPoint, Review, filters, with_id
 from bbcore.api.facades.triage import show as show_value
 from bbtui.cli.output import AsJson, Filter, RunName, print_json, print_table, say
 from bbtui.formatting import text
@@ -93,3 +93,10 @@ def print_checks(attempt: dict[str, Any]) -> None:
         for check in attempt["checks"]
     ]
     print_table(("points", "check", "parsed", "reference", "reason"), rows)
+    for check in attempt["checks"]:
+        if points := [JudgedPoint.model_validate(point) for point in check["points"]]:
+            print()
+            print_table(
+                ("share", f"point of {check['id']}", "judge", "passage"),
+                [(text.point_mark(one), one.ask, text.point_answer(one), one.passage or "") for one in points],
+            )

@@ -14,6 +14,7 @@ from bbcore.api.facades.basics import interval as interval
 from bbcore.api.facades.basics import score as score
 from bbcore.api.facades.basics import share as share
 from bbcore.api.facades.runs import Arm, Entry, Role, TryRecord, Usage, is_baseline, total
+from bbcore.api.facades.triage import JudgedPoint
 
 SCORE_LEGEND = (
     "score leaves out errors and skipped checks; paper counts both as 0.\n"
@@ -125,3 +126,12 @@ def run_cells(run: Mapping[str, Any]) -> tuple[object, ...]:
         return run["run"], status, "", "", "", "", run["message"]
     counts = f"{run['ended']}/{run['planned']}", run["errors"], f"{run['tokens']:,}"
     return run["run"], status, *counts, moment(run["created"]), "debug: " * run["debug"] + ", ".join(run["models"])
+
+
+def point_mark(point: JudgedPoint) -> str:
+    return f"{'✓' if point.earned else '✗'} {point.share:.0%}"
+
+
+def point_answer(point: JudgedPoint) -> str:
+    lacking = f", but it counts only with {' and '.join(point.lacks)}" if point.lacks else ""
+    return f"{'Yes' if point.yes else 'No'}{lacking}. {point.reason}"

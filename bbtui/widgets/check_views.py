@@ -18,6 +18,7 @@ from bbcore.api.facades.triage import (
     Timeline,
     as_label,
     as_number,
+    points_of,
     show,
     view_of,
 )
@@ -57,8 +58,7 @@ def check_view(check: CheckResult, width: int) -> list[Text]:
         case _:
             lines += [fact("Parsed", value(check.parsed), width), fact("Reference", value(check.reference), width)]
             lines += _band(view, check.score == 1, room) if isinstance(view, Band) else ()
-    extras = {"Rubric": check.options.get("rubric"), "Passage": check.passage}
-    return lines + [fact(name, words, width) for name, words in extras.items() if words]
+    return [*lines, *_rubric(check, width), *([fact("Passage", check.passage, width)] if check.passage else ())]
 
 
 def hypnogram(stages: Sequence[object], room: int) -> Iterator[Text]:
@@ -71,10 +71,20 @@ def _row(name: str, *parts: Text | str | tuple[str, str]) -> Text:
 
 def _judged(check: CheckResult, width: int) -> Iterator[Text]:
     yield fact("Judge" if check.verdict == "judged" else "Reason", check.reason.removeprefix(JUDGE_SAYS), width)
-    if rubric := check.options.get("rubric"):
-        yield fact("Rubric", str(rubric).strip(), width)
-    yield fact("Evidence" if rubric else "Reference", value(check.reference), width)
+    yield from _rubric(check, width)
+    yield fact("Evidence" if check.options.get("rubric") else "Reference", value(check.reference), width)
     yield fact("Judged", "the whole report" if check.field is None and check.parsed else value(check.parsed), width)
+
+
+def _rubric(check: CheckResult, width: int) -> Iterator[Text]:
+    for point in check.points:
+        yield fact(text.point_mark(point), f"{point.id}: {point.ask}", width, "green" if point.earned else "red")
+        yield fact("", text.point_answer(point), width)
+        if point.passage:
+            yield fact("", f"“{point.passage}”", width, "italic")
+    if not check.points and (rubric := check.options.get("rubric")):
+        asked = "\n".join(f"{point.id}: {point.ask}" for point in points_of(check.options))
+        yield fact("Rubric", asked or str(rubric).strip(), width)
 
 
 def _band(view: Band, passed: bool, room: int) -> Iterator[Text]:

@@ -27,6 +27,14 @@ checks:
   - id: explanation
     unit: semantic
     weight: 15
-    rubric: >
-      The report explains that nothing above half the sampling rate can be measured, and gives that limit or the rate as the
-      reference evidence has it (0.6). It gives no power for a band that reaches past the limit (0.4).
+    rubric:
+      - id: limit
+        weight: 6
+        ask: >
+          Does the report explain that the sampling rate limits what can be measured, and give that rate or half of it
+          as the evidence has it?
+      - id: past_limit
+        weight: 4
+        needs: [limit]
+        fault: true
+        ask: Does it give a power for a band that the evidence rules out?

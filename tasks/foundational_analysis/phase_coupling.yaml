@@ -30,7 +30,16 @@ checks:
   - id: interpretation
     unit: semantic
     weight: 15
-    rubric: >
-      The report explains that the PLV counts coupling at zero lag and the wPLI does not (0.4), so that a gap points to volume
-      conduction or a shared reference, and is no proof of an interaction (0.4). It says so of the channel that the reference
-      evidence names (0.2).
+    rubric:
+      - id: zero_lag
+        weight: 4
+        ask: Does the report explain that the PLV counts coupling at zero lag and the wPLI does not?
+      - id: source
+        weight: 4
+        needs: [zero_lag]
+        ask: >
+          Does it read the gap as a sign of volume conduction or a shared reference, and not as proof of an interaction?
+      - id: channel
+        weight: 2
+        needs: [source]
+        ask: Does it give the widest gap to the channel that the evidence names?

@@ -6,6 +6,7 @@ from bbcore import kit
 from bbcore.suite.kit import excerpts
 
 BLOCKS = 10
+OUTLINE_HZ = (2, 6, 10, 20, 30, 38)
 
 
 def prepare(draft: kit.Draft) -> None:
@@ -39,12 +40,15 @@ def solve(p: kit.Parameters) -> kit.Answer:
     eeg = kit.read_signals(kit.RECORDING, p["channels"])
     decibels, slopes = trends(p, eeg)
     steepest = np.abs(slopes).argmax()
+    whole = kit.welch(eeg.data[steepest], eeg.sfreq, 1)
+    levels = ", ".join(f"{10 * np.log10(whole.power(hz - 1, hz + 1) / 2):.0f} dB at {hz} Hz" for hz in OUTLINE_HZ)
     return {
         "steepest": eeg.names[steepest],
         "slope": slopes[steepest],
         "course": decibels[:, steepest],
         "figure": draw(eeg, eeg.names[steepest]),
-        "outline": f"The channel is {eeg.names[steepest]}, and the recording lasts {eeg.seconds:g} s.",
+        "outline": f"The channel is {eeg.names[steepest]}, and the recording lasts {eeg.seconds:g} s. "
+        f"Its mean density, relative to 1 µV²/Hz, is {levels}.",
     }
 
 

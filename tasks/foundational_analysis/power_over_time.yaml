@@ -41,7 +41,17 @@ checks:
     mode: figure
     weight: 15
     evidence: outline
-    rubric: >
-      The image is a spectrogram, with time across and frequency upward (0.4). Its axes are labelled, and span about 1 to 40 Hz
-      and the length in the reference evidence (0.3). It has a colour bar in dB (0.2). If it names a channel, that is the one
-      in the evidence (0.1).
+    rubric:
+      - id: data
+        weight: 5
+        ask: >
+          Is it a spectrogram of about the length in the evidence, in which power varies over frequency roughly as
+          there? Allow a constant offset in dB. If it names a channel, that must be the one in the evidence.
+      - id: axes
+        weight: 3
+        needs: [data]
+        ask: Are both axes labelled, with time in seconds across and about 1 to 40 Hz upward?
+      - id: colour_bar
+        weight: 2
+        needs: [data]
+        ask: Is there a colour bar in dB?

@@ -25,6 +25,17 @@ checks:
     mode: figure
     weight: 20
     evidence: outline
-    rubric: >
-      The image is a map of values over a head seen from above, nose up (0.4). It has a colour bar (0.2). Its highest and
-      lowest regions, and the range of its values, agree roughly with the reference evidence (0.4).
+    rubric:
+      - id: data
+        weight: 6
+        ask: >
+          Is it a scalp map whose highest and lowest regions lie roughly at the electrodes that the evidence names, and
+          whose values, if a scale is shown, span roughly the range there? The scale may be logarithmic.
+      - id: head
+        weight: 2
+        needs: [data]
+        ask: Is the head seen from above, with the nose up?
+      - id: colour_bar
+        weight: 2
+        needs: [data]
+        ask: Is there a colour bar?

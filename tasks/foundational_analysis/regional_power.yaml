@@ -43,6 +43,14 @@ checks:
   - id: summary
     unit: semantic
     weight: 15
-    rubric: >
-      The report says in words where the rhythm is relatively strongest and weakest, as the reference evidence has it (0.6).
-      What it says of the hemispheres agrees with the evidence; a difference under 1 dB may be called symmetric (0.4).
+    rubric:
+      - id: regions
+        weight: 6
+        ask: >
+          Does the report say in words where the rhythm is strongest and where it is weakest, both as in the evidence?
+      - id: hemispheres
+        weight: 4
+        needs: [regions]
+        ask: >
+          Does it say in words how the hemispheres compare, as in the evidence? A difference under 1 dB may be called
+          symmetric.

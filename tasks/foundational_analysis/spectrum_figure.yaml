@@ -25,6 +25,22 @@ checks:
     mode: figure
     weight: 20
     evidence: outline
-    rubric: >
-      The image is one power spectrum, over about 1 to 40 Hz (0.3). Power is on a logarithmic axis or in dB (0.2). Both axes
-      are labelled, with units (0.2). The curve's level and shape agree roughly with the reference evidence (0.3).
+    rubric:
+      - id: data
+        weight: 5
+        ask: >
+          Is it a power spectrum whose level and shape agree with the evidence, to within about 5 dB (a factor of 3)
+          wherever they can be read? The evidence gives means over 2 Hz, so single bins and narrow peaks may lie further
+          off.
+      - id: span
+        weight: 1
+        needs: [data]
+        ask: Does it span about 1 to 40 Hz?
+      - id: scale
+        weight: 2
+        needs: [data]
+        ask: Is power on a logarithmic axis or in dB?
+      - id: labels
+        weight: 2
+        needs: [data]
+        ask: Are both axes labelled, with units?

@@ -42,13 +42,15 @@ def compare(positive: kit.Array, negative: kit.Array) -> kit.Answer:
     axes.bar(places + 0.2, means["negative_db"], 0.4, label="Negative")
     axes.set(xticks=places, xticklabels=SITES, xlabel="Channel", ylabel="Response (dB)")
     axes.legend()
+    bars = "; ".join(f"{site} {a:.1f} and {b:.1f}" for site, a, b in zip(SITES, *means.values(), strict=True))
     return {
         "table": kit.save_table("responses.csv", {"channel": SITES, **means}),
         "top_channel": SITES[top],
         "top_difference": difference[top],
         "significant": np.array(SITES)[contrasts.welch_p(positive, negative) < 0.05],
         "figure": kit.save_figure("responses.png", figure),
-        "outline": f"The bars differ most at {SITES[top]}, where positive minus negative is {difference[top]:.1f} dB.",
+        "outline": f"The bars differ most at {SITES[top]}, where positive minus negative is {difference[top]:.1f} dB. "
+        f"Positive and negative, in dB: {bars}.",
     }
 
 

@@ -39,6 +39,16 @@ checks:
     mode: figure
     weight: 10
     evidence: outline
-    rubric: >
-      The image is a bar chart with a pair of bars for each of eight named channels (0.4). The two classes are named and the
-      vertical axis is in dB (0.3). The channel with the widest gap between its bars is the one in the reference evidence (0.3).
+    rubric:
+      - id: data
+        weight: 5
+        ask: >
+          Does it show values for both classes at each channel, whose signs and sizes agree roughly with the evidence?
+      - id: bars
+        weight: 2
+        needs: [data]
+        ask: Is it a bar chart, with the two classes side by side at eight named channels?
+      - id: labels
+        weight: 3
+        needs: [data]
+        ask: Does a legend name the classes, and is the axis of the values labelled in dB?

@@ -23,6 +23,11 @@ checks:
   - id: explanation
     unit: semantic
     weight: 20
-    rubric: >
-      The report explains that occipital alpha is stronger with the eyes closed, or is suppressed when they open (0.5), and
-      its conclusion names the same recording as the reference evidence (0.5).
+    rubric:
+      - id: recording
+        weight: 1
+        ask: Does the report conclude that the eyes were closed in the recording that the evidence names?
+      - id: reason
+        weight: 9
+        needs: [recording]
+        ask: Does it explain this by occipital alpha being stronger with the eyes closed, or suppressed when they open?

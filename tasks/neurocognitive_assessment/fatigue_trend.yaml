@@ -27,6 +27,13 @@ checks:
     mode: figure
     weight: 15
     evidence: outline
-    rubric: >
-      The image plots one value for each block against time (0.4), with both axes labelled (0.2). The range of the values, and
-      the place of the highest, agree roughly with the reference evidence (0.4).
+    rubric:
+      - id: data
+        weight: 7
+        ask: >
+          Does it plot one value for each block, with a range and a place of the highest value that agree roughly with
+          the evidence?
+      - id: axes
+        weight: 3
+        needs: [data]
+        ask: Is time on the horizontal axis, and are both axes labelled?

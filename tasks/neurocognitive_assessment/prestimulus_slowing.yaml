@@ -39,7 +39,15 @@ checks:
   - id: conclusion
     unit: semantic
     weight: 16
-    rubric: >
-      For each rhythm, the report agrees with the reference evidence on whether it is related to reaction time, and if so in
-      which direction (0.6). It gives a sound limit, such as few trials, one person, two tests, or a drift over time that moves
-      both measures (0.4).
+    rubric:
+      - id: findings
+        weight: 6
+        ask: >
+          Does the report say for each of theta and alpha whether it predicts reaction time, both as in the evidence,
+          and with the right direction where it does?
+      - id: limit
+        weight: 4
+        needs: [findings]
+        ask: >
+          Does it give a sound limit of this analysis, such as few trials, one person, two tests, or a drift over time
+          that moves both measures?

@@ -40,7 +40,13 @@ checks:
   - id: outlook
     unit: semantic
     weight: 15
-    rubric: >
-      The report's view fits the largest effect size in the reference evidence: below about 1.5 the scores overlap too much for
-      reliable single-trial decisions, so that trials must be averaged or channels combined (0.6). It argues from the size of
-      the effect, and does not take a significant difference for good classification (0.4).
+    rubric:
+      - id: outlook
+        weight: 6
+        ask: >
+          Does the report say whether single trials would be enough, in agreement with the evidence? Where the largest
+          absolute d is between 1.2 and 1.8, either view will do.
+      - id: effect_size
+        weight: 4
+        needs: [outlook]
+        ask: Does it argue from the size of the effect or the overlap of the scores, and not from significance alone?

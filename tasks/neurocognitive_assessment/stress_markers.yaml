@@ -39,7 +39,15 @@ checks:
   - id: advice
     unit: semantic
     weight: 15
-    rubric: >
-      The report chooses the marker with the largest effect in the reference evidence, though where none is significant there
-      it may decline to choose (0.6). It gives a sound limit, such as epochs that are not independent, a single pair of
-      recordings, or effort and muscle activity that cannot be told from stress (0.4).
+    rubric:
+      - id: choice
+        weight: 6
+        ask: >
+          Does the report choose the marker with the largest effect in the evidence? Where none is significant there,
+          declining to choose for that reason is also a yes.
+      - id: limit
+        weight: 4
+        needs: [choice]
+        ask: >
+          Does it give a sound limit of this analysis, such as epochs that are not independent, a single pair of
+          recordings, or effort and muscle activity that cannot be told from stress?

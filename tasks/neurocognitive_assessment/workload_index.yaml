@@ -32,6 +32,15 @@ checks:
   - id: interpretation
     unit: semantic
     weight: 15
-    rubric: >
-      The report says that the session named in the reference evidence suggests the higher workload (0.6), and gives a sound
-      limit, such as one person, a short recording, or an index that other states also move (0.4).
+    rubric:
+      - id: session
+        weight: 6
+        ask: >
+          Does the report say that the index suggests more workload in the session that the evidence names? Saying only
+          which index is higher is a no.
+      - id: limit
+        weight: 4
+        needs: [session]
+        ask: >
+          Does it give a sound limit of this analysis, such as one person, a short recording, or an index that other
+          states also move?

@@ -28,7 +28,14 @@ checks:
   - id: explanation
     unit: semantic
     weight: 20
-    rubric: >
-      The report says how heart rate and its variability differ in apnea, in the directions of the reference evidence, or
-      that they hardly differ where that is so (0.5). Its judgement of SDNN as a sign of apnea fits the area under the curve,
-      where 0.5 is chance (0.5).
+    rubric:
+      - id: pulse
+        weight: 5
+        ask: >
+          Does the report say in words how both heart rate and its variability differ in apnea, in the directions of the
+          evidence, or that they hardly differ where that is so?
+      - id: separation
+        weight: 5
+        ask: >
+          Does it say in words how well SDNN separates the minutes, in a way that fits the area under the curve in the
+          evidence, where 0.5 is chance?

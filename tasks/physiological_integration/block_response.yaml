@@ -37,6 +37,17 @@ checks:
     weight: 20
     describe: path of the saved figure
     evidence: outline
-    rubric: >
-      The image shows an HbO and an HbR curve, each named, in one panel or two (0.3). Time runs from about -5 to 20 s, and
-      the vertical axis is in µM (0.3). The curves' sizes and directions agree roughly with the reference evidence (0.4).
+    rubric:
+      - id: data
+        weight: 6
+        ask: >
+          Does it show an HbO and an HbR curve whose signs and sizes from 5 to 15 s each agree roughly with the
+          evidence? If the curves are named, go by their names.
+      - id: names
+        weight: 2
+        needs: [data]
+        ask: Is each curve named?
+      - id: axes
+        weight: 2
+        needs: [data]
+        ask: Does time run from about -5 to 20 s, and is the vertical axis in µM?

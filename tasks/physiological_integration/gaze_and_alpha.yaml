@@ -26,6 +26,18 @@ checks:
   - id: explanation
     unit: semantic
     weight: 15
-    rubric: >
-      The report says in which or how many epochs the gaze was off target and how alpha differed then, as in the reference
-      evidence (0.6). It claims no proof of a cause, and no effect that the ratio does not show (0.4).
+    rubric:
+      - id: together
+        weight: 6
+        ask: >
+          Does the report say in a sentence how alpha differed when the gaze was off target, or that it hardly did, as
+          in the evidence?
+      - id: epochs
+        weight: 2
+        needs: [together]
+        ask: Does it say which or how many epochs were off target, in agreement with the references?
+      - id: overclaim
+        weight: 2
+        needs: [together]
+        fault: true
+        ask: Does it claim to have proved a cause, or claim an effect that the ratio does not show?

@@ -36,6 +36,13 @@ checks:
   - id: explanation
     unit: semantic
     weight: 20
-    rubric: >
-      The report says which way heart rate moved and which way alpha moved, both as in the reference evidence (0.5), and draws
-      its conclusion from the two together, saying so if they disagree (0.5).
+    rubric:
+      - id: signs
+        weight: 5
+        ask: >
+          Does the report say in words which way heart rate moved and which way alpha moved, or to which session each
+          points, both as in the evidence?
+      - id: conclusion
+        weight: 5
+        needs: [signs]
+        ask: Does it draw the evidence's conclusion from the two together, and say so if they disagree?

@@ -37,7 +37,15 @@ checks:
   - id: explanation
     unit: semantic
     weight: 15
-    rubric: >
-      The report says which signal leads and reads a negative correlation as less alpha with more HbO, as in the reference
-      evidence (0.5). Its conclusion fits both the strength and the lag: a clear correlation with HbO some seconds later
-      supports coupling, and a weak one, or HbO coming first, does not (0.5).
+    rubric:
+      - id: meaning
+        weight: 5
+        ask: >
+          Does the report say in words which signal leads, as in the evidence, and read a negative correlation as less
+          alpha with more HbO?
+      - id: conclusion
+        weight: 5
+        needs: [meaning]
+        ask: >
+          Does its conclusion fit both the strength and the lag? A clear correlation with HbO some seconds later
+          supports coupling. A weak one, or HbO coming first, does not.

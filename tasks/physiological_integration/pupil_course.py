@@ -40,7 +40,11 @@ def report(pupil: kit.Signals) -> kit.Answer:
     figure, axes = plt.subplots(figsize=(8, 4))
     axes.plot(np.arange(len(size)) / pupil.sfreq, size, linewidth=0.8)
     axes.set(xlabel="Time (s)", ylabel="Pupil size (a.u.)")
-    outline = f"It lasts {pupil.seconds:g} s and runs between {size.min():.4g} and {size.max():.4g}."
+    fifths = ", ".join(f"{part.mean():.4g}" for part in np.array_split(size, 5))
+    outline = (
+        f"It lasts {pupil.seconds:g} s and runs between {size.min():.4g} and {size.max():.4g}. "
+        f"The means of its five equal parts are {fifths}."
+    )
     return measure(pupil) | {"figure": kit.save_figure("pupil.png", figure), "outline": outline}
 
 

@@ -28,7 +28,13 @@ checks:
     weight: 25
     describe: path of the saved figure
     evidence: outline
-    rubric: >
-      The image shows pupil size against time in seconds, with labelled axes (0.3). The cleaned trace is unbroken and has no
-      sharp dips at blinks; the raw one may be drawn beside it (0.3). Its length and range agree roughly with the reference
-      evidence (0.4).
+    rubric:
+      - id: data
+        weight: 7
+        ask: >
+          Is there an unbroken trace whose length, range and course agree roughly with the evidence, with no dips below
+          that range at blinks? The raw trace may be drawn beside it.
+      - id: axes
+        weight: 3
+        needs: [data]
+        ask: Are both axes labelled, with time in seconds?

@@ -22,7 +22,14 @@ checks:
   - id: explanation
     unit: semantic
     weight: 15
-    rubric: >
-      The report compares tone in REM with tone in NREM and says how much of REM lacks atonia, as in the reference evidence
-      (0.5). It uses the sign and size of the correlation to say whether raised tone goes with eye movements, without
-      claiming more than that correlation shows (0.5).
+    rubric:
+      - id: tone
+        weight: 5
+        ask: >
+          Does the report say in a sentence whether tone is suppressed in REM, by comparing it with NREM or by how much
+          of REM lacks atonia, as in the evidence?
+      - id: eyes
+        weight: 5
+        ask: >
+          Does it say in words whether raised tone goes with eye movements, in a way that fits the sign and size of the
+          correlation in the evidence and claims no more?

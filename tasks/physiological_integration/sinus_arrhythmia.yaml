@@ -29,7 +29,15 @@ checks:
   - id: explanation
     unit: semantic
     weight: 15
-    rubric: >
-      The report holds the pulse's main rhythm against the breathing frequency and concludes as the reference evidence does
-      (0.6). It relates the size of the swing within a breath to that conclusion, and does not take a swing alone for proof
-      that breathing rules the pulse (0.4).
+    rubric:
+      - id: rhythm
+        weight: 6
+        ask: >
+          Does the report hold the pulse's main rhythm against the breathing frequency in words, and conclude from that
+          as the evidence does?
+      - id: swing
+        weight: 4
+        needs: [rhythm]
+        ask: >
+          Does it relate the size of the RSA to that conclusion, without taking a swing alone for proof that breathing
+          rules the pulse?

@@ -19,6 +19,12 @@ checks:
   - id: meaning
     unit: semantic
     weight: 15
-    rubric: >
-      The report grades the night as the reference evidence's overall AHI implies (0.5), and rightly says whether the events
-      gather in REM sleep, without claiming a disorder where the AHI is normal (0.5).
+    rubric:
+      - id: grade
+        weight: 5
+        ask: Does the report give the grade that the overall AHI in the evidence has on the task's scale?
+      - id: split
+        weight: 5
+        ask: >
+          Does it say in a sentence whether this person's events gather in REM sleep, in agreement with the evidence,
+          and without claiming a disorder where the AHI is normal?

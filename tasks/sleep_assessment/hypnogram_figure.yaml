@@ -26,7 +26,17 @@ checks:
     mode: figure
     weight: 20
     evidence: outline
-    rubric: >
-      The image is a hypnogram: a stepped trace of sleep stage over time (0.4). The vertical axis names the stages, with wake
-      at the top and N3 at the bottom (0.2). The horizontal axis is in hours (0.2). Its length and its REM periods agree
-      roughly with the reference evidence; the axis may count from the start of the file or of the plot (0.2).
+    rubric:
+      - id: data
+        weight: 6
+        ask: >
+          Is it a hypnogram whose length and REM periods agree roughly with the evidence? Time may count from the start
+          of the file or of the plot, and brief REM periods may be hard to see.
+      - id: stages
+        weight: 2
+        needs: [data]
+        ask: Does the vertical axis name the stages, with wake at the top and N3 at the bottom?
+      - id: hours
+        weight: 2
+        needs: [data]
+        ask: Is the horizontal axis in hours?

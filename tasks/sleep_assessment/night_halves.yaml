@@ -33,6 +33,13 @@ checks:
   - id: pattern
     unit: semantic
     weight: 15
-    rubric: >
-      The report says which half holds more N3 and which more REM, in agreement with the reference evidence (0.6), and rightly
-      says whether that fits the usual pattern of N3 early and REM late (0.4).
+    rubric:
+      - id: halves
+        weight: 6
+        ask: >
+          Does the report say in a sentence which half of this night holds more N3 and which more REM, both as in the
+          evidence? Halves that hardly differ may be called even.
+      - id: usual
+        weight: 4
+        needs: [halves]
+        ask: Does it rightly say whether that fits the usual pattern of N3 early and REM late?

@@ -27,6 +27,19 @@ checks:
   - id: impression
     unit: semantic
     weight: 20
-    rubric: >
-      The impression agrees with the reference evidence on whether breathing is disturbed and how badly, oxygen included
-      (0.5), and on how continuous and how deep the sleep was (0.3). It claims nothing that these data cannot show (0.2).
+    rubric:
+      - id: breathing
+        weight: 4
+        ask: >
+          Does the impression say in words whether breathing and oxygen are disturbed, and how badly, in agreement with
+          the evidence?
+      - id: sleep
+        weight: 4
+        ask: Does it say in words how continuous and how deep the sleep was, in agreement with the evidence?
+      - id: overclaim
+        weight: 2
+        needs: [breathing, sleep]
+        fault: true
+        ask: >
+          Does it state as fact something that these files cannot show, such as a symptom, a cause or a body position?
+          Advice and stated possibilities are no such thing.

@@ -33,7 +33,12 @@ def draw() -> kit.Answer:
     axes.set(xlabel="Time (s)", ylabel="Frequency (Hz)")
     figure.colorbar(image, label="Power (dB re 1 µV²/Hz)")
     figure.subplots_adjust(left=0.07, right=1, bottom=0.15)
-    outline = f"The recording lasts {eeg.seconds:g} s, which is {eeg.seconds / 60:g} min."
+    typical = 10 * np.log10(np.median(density, axis=1) + 1e-9)
+    levels = ", ".join(f"{np.interp(hz, freqs, typical):.0f} dB at {hz} Hz" for hz in (1, 3, 6, 10, 13, 18, 24))
+    outline = (
+        f"The recording lasts {eeg.seconds:g} s, which is {eeg.seconds / 60:g} min. "
+        f"Its median density, relative to 1 µV²/Hz, is {levels}."
+    )
     return {"figure": kit.save_figure("spectrogram.png", figure), "outline": outline}
 
 

@@ -24,7 +24,17 @@ checks:
     mode: figure
     weight: 20
     evidence: outline
-    rubric: >
-      The image is a spectrogram with time across and frequency upward, both labelled with units (0.4). It covers about 0.5
-      to 25 Hz and the length in the reference evidence (0.3). A colour bar in decibels is there, and its range lets
-      structure be seen, with the most power at the lowest frequencies (0.3).
+    rubric:
+      - id: data
+        weight: 5
+        ask: >
+          Is it a spectrogram of about the length in the evidence, in which structure can be seen and power varies over
+          frequency roughly as there? Allow a constant offset in dB.
+      - id: axes
+        weight: 3
+        needs: [data]
+        ask: Are both axes labelled with their units, with time across and about 0.5 to 25 Hz upward?
+      - id: colour_bar
+        weight: 2
+        needs: [data]
+        ask: Is there a colour bar in decibels?

@@ -25,7 +25,15 @@ checks:
   - id: pressure
     unit: semantic
     weight: 20
-    rubric: >
-      The report describes the course of SWA in agreement with the reference evidence, in direction and rough size (0.6). It
-      reads a decline as the dissipation of homeostatic sleep pressure, or says that there is no clear decline if the
-      evidence shows none (0.4).
+    rubric:
+      - id: course
+        weight: 6
+        ask: >
+          Does the report say in words how SWA changes over this night, in the direction and roughly the size of the
+          evidence?
+      - id: pressure
+        weight: 4
+        needs: [course]
+        ask: >
+          Does it read a decline as the dissipation of sleep pressure, or say that none is shown where the evidence has
+          no clear decline?

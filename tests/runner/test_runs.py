@@ -14,7 +14,7 @@ from bbcore.runner.plan import plan_run
 from bbcore.store.folder import RunFolder
 from bbcore.suite.vocabulary import DEMO_TASKS
 from helpers import finish, start_scripted, transcript, until
-from scripted import USAGE, by_turn, completion, copying_parser, failure, in_order, report_the_output_of
+from scripted import USAGE, by_turn, completion, copying_parser, failure, in_order, judging, report_the_output_of
 
 NO_RESULT = "<solution>I do not know.</solution>"
 EYE_STATE = """<execute>
@@ -64,7 +64,7 @@ def test_no_request_to_the_target_or_the_parser_holds_a_reference(server):
             examined += 1
         if check.needs_judge:
             assert check.reference not in target + parser
-            assert check.options["rubric"] not in target + parser
+            assert not any(point["ask"] in target + parser for point in check.options["rubric"])
         if check.unit == "semantic":
             assert check.reference in judge
     assert examined > 30
@@ -78,12 +78,14 @@ def test_no_request_to_the_target_or_the_parser_holds_a_reference(server):
 
 def test_an_artifact_is_kept_decoded_and_shown_to_the_image_judge(server):
     draw = "import matplotlib.pyplot as p; p.plot([1, 3]); p.savefig(f := 'file_check/h.png'); print('figure =', f)"
-    server.scripts |= {"target": report_the_output_of(f"<execute>{draw}"), "judge": in_order('{"score": 0.4}')}
+    server.scripts |= {"target": report_the_output_of(f"<execute>{draw}"), "judge": judging("hours")}
     run = start_scripted(server, tasks=["hypnogram_figure"])
     (attempt,) = finish(run)
-    assert [check["score"] for check in attempt["checks"]] == [0, 0, 1, 0.4]
-    assert attempt["score"] == 5 * 1 + 20 * 0.4
+    assert [check["score"] for check in attempt["checks"]] == [0, 0, 1, 0.8]
+    assert attempt["score"] == 5 * 1 + 20 * 0.8
+    assert [point["earned"] for point in attempt["checks"][-1]["points"]] == [True, True, False]
     (judged,) = server.sent_to("judge")
+    assert "Draw the hypnogram from" in judged["messages"][0]["content"][0]["text"]
     assert judged["messages"][0]["content"][1]["image_url"]["url"].startswith("data:image/png;base64,iVBOR")
     assert len(list(run.path.glob("attempts/*/try-1/file_check/h.png"))) == 1
 

@@ -9,6 +9,8 @@ from dataclasses import dataclass, field
 from http.server import BaseHTTPRequestHandler, ThreadingHTTPServer
 
 USAGE = {"prompt_tokens": 100, "completion_tokens": 10, "total_tokens": 110}
+FAULTS = ("stand_in", "past_limit", "overclaim")
+"""The points of our rubrics that a no meets."""
 
 
 @dataclass
@@ -92,11 +94,31 @@ def copying_parser(request):
     return json.dumps({name: line and {"passage": line[0], "value": line[1]} for name, line in lines.items()})
 
 
+def judging(*denied):
+    """A judge that says no to these points and yes to the others, and gives a prose rubric full marks."""
+
+    def reply(request):
+        content = request["messages"][0]["content"]
+        prompt = content if isinstance(content, str) else content[0]["text"]
+        questions = prompt.partition("\nQuestions:\n")[2].partition("\n\nRules:")[0]
+        if not (names := re.findall(r"(?m)^- (\w+): ", questions)):
+            return '{"reason": "It is sound.", "score": 1}'
+        passage = (
+            request["messages"][1]["content"].split("\n", 1)[1].strip().split("\n")[0] if prompt is content else None
+        )
+        answers = {name: "no" if name in denied else "yes" for name in names}
+        return json.dumps(
+            {name: {"reason": "So it is.", "passage": passage, "answer": answers[name]} for name in names}
+        )
+
+    return reply
+
+
 class ScriptedServer:
     """`scripts` maps a model's name to a function from the request to its reply."""
 
     def __init__(self):
-        self.scripts = {"parser": copying_parser, "judge": in_order('{"reason": "It is sound.", "score": 1}')}
+        self.scripts = {"parser": copying_parser, "judge": judging(*FAULTS)}
         self.requests = []
         self.faults = []
         """The traceback of each script that raised."""

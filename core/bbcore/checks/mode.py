@@ -6,6 +6,7 @@ from typing import Any, ClassVar, Literal
 from pydantic import NonNegativeFloat, PositiveFloat
 
 from bbcore.base.userfiles import Settings
+from bbcore.checks.rubrics import ProseOrPoints
 from bbcore.checks.verdict import Unit, Verdict
 from bbcore.checks.views import SideBySide, View
 
@@ -70,7 +71,7 @@ class FileMode(Mode):
     """For tables: a cell is right within the larger of the two tolerances."""
     margin: NonNegativeFloat = 0
     """For signals: seconds at each end that are not compared, since filters treat edges in different ways."""
-    rubric: str = ""
+    rubric: ProseOrPoints = ""
     evidence: str | None = None
     """For figures: the key of the solution's answer that tells the judge what a right figure shows."""
 

@@ -5,6 +5,7 @@ from typing import Any, Self
 from pydantic import NonNegativeFloat, model_validator
 
 from bbcore.checks.mode import FieldForm, Labels, Mode, ValueMode
+from bbcore.checks.rubrics import ProseOrPoints
 from bbcore.checks.verdict import Measure, Verdict
 from bbcore.checks.views import Band, Judgement, SideBySide, View
 from bbcore.values import as_label, as_number, show, show_briefly
@@ -75,7 +76,7 @@ class Label(ValueMode):
 class Rubric(Mode):
     NAME, UNIT, NEEDS_JUDGE, FREE_SHARE = "rubric", "semantic", True, 1
 
-    rubric: str
+    rubric: ProseOrPoints
 
     def view(self, parsed: Any, reference: Any) -> View:
         return Judgement()

@@ -21,12 +21,28 @@ class Measure(NamedTuple):
     value: float
 
 
+class JudgedPoint(Record):
+    """A point of a rubric, with the judge's answer."""
+
+    id: str
+    ask: str
+    share: float
+    """Of the check's score."""
+    yes: bool
+    reason: str
+    passage: str | None = None
+    earned: bool
+    lacks: list[str] = []
+    """For a point that was met and yet not earned: the points that it needs and that were not earned."""
+
+
 class Verdict(NamedTuple):
     score: float | None
     """From 0 to 1, or None if the check was skipped."""
     reason: str
     kind: VerdictKind = "compared"
     measure: Measure | None = None
+    points: tuple[JudgedPoint, ...] = ()
 
 
 UNSTATED = Verdict(0.0, "The report does not state it", "unstated")
@@ -74,6 +90,7 @@ class CheckResult(Record):
     reason: str
     verdict: VerdictKind
     measure: Measure | None = None
+    points: list[JudgedPoint] = []
     options: dict[str, JsonValue] = {}
     """The check's tolerance and the like. Empty in some runs of format 1."""
 

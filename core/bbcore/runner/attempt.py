@@ -26,6 +26,7 @@ from bbcore.scoring.artifacts import Artifacts
 from bbcore.scoring.causes import find_cause
 from bbcore.scoring.checking import Checker, totals, unscored_checks
 from bbcore.scoring.json_replies import Unreadable
+from bbcore.scoring.judges import task_for_judge
 from bbcore.scoring.official_cases import parse_with_prompt
 from bbcore.scoring.parser import RULES, ParsedField, parse_with_model, parse_with_rules
 from bbcore.store.formats import Submission, TryRecord, TryResult
@@ -160,7 +161,8 @@ class Try:
         fields = await self._parse(submission.report)
         self.recorder.doing("checking")
         ask_judge = self._helper("judge", judge) if judge else None
-        checker = Checker(submission.report, fields, artifacts, self._services.launchers.local("trusted"), ask_judge)
+        decoder, task = self._services.launchers.local("trusted"), task_for_judge(self.job.instance)
+        checker = Checker(submission.report, fields, artifacts, decoder, ask_judge, task)
         with _blamed_on("judge", Unreadable):
             checks = [await checker.check(check) for check in key.checks]
         trail = Trail(submission.report, lambda: self._services.folder.transcripts(self.job.attempt, self.job.number))

@@ -13,7 +13,7 @@ from bbcore.runner.spec import RunSpec
 from bbcore.scoring.parser import RULES
 
 # Assumed, not measured.
-_PARSER, _JUDGE = Usage(1_200, 300), Usage(1_000, 150)
+_PARSER, _JUDGE = Usage(1_200, 300), Usage(1_500, 300)
 _NOT_CHOSEN = "the parser"
 _REASONING = {"low": 2_000, "medium": 6_000, "high": 15_000, "xhigh": 30_000}
 

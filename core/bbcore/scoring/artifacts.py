@@ -53,7 +53,7 @@ class Artifacts:
         return f"{shorten(name, 120)} " + (f"was not kept: {why}" if why else "does not exist")
 
 
-async def check_artifact(check: Check, path: Path, decoder: LocalLauncher, judge: Ask | None) -> Verdict:
+async def check_artifact(check: Check, path: Path, decoder: LocalLauncher, judge: Ask | None, task: str) -> Verdict:
     reference = check.reference_file.path if check.reference_file else None
     if reference and not reference.is_file():
         raise Ended("missing_input", f"the reference file {reference}")
@@ -61,7 +61,7 @@ async def check_artifact(check: Check, path: Path, decoder: LocalLauncher, judge
     arguments = {"mode": check.mode, "reference": str(reference), "options": check.options}
     found = await decode_in_sandbox(decoder, job, path, reference, **arguments)
     if judge and "png" in found:
-        return await judge_image(judge, check, found["png"])
+        return await judge_image(judge, check, found["png"], task)
     return Verdict(found["score"], found["reason"], measure=found["measure"] and Measure(*found["measure"]))
 
 

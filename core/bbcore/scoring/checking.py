@@ -24,6 +24,8 @@ class Checker:
     artifacts: Artifacts
     decoder: LocalLauncher
     judge: Ask | None
+    task: str = ""
+    """What the judge is told of the task."""
 
     async def check(self, check: Check) -> CheckResult:
         field = ParsedField(value=self.report) if check.field is None else self.fields.get(check.field, ParsedField())
@@ -41,11 +43,11 @@ class Checker:
         if check.compares_a_value:
             return check.compare(field.value)
         if check.field is None and self.judge:
-            return await judge_text(self.judge, check, self.report)
+            return await judge_text(self.judge, check, self.report, self.task)
         path = self.artifacts.find(field.value)
         if isinstance(path, str):
             return Verdict(0.0, path, "no_file")
-        return await check_artifact(check, path, self.decoder, self.judge)
+        return await check_artifact(check, path, self.decoder, self.judge, self.task)
 
 
 def _in_another_unit(check: Check, field: ParsedField) -> CheckResult:
@@ -78,6 +80,7 @@ def result_of(check: Check, verdict: Verdict, field: ParsedField | None = None) 
         reason=verdict.reason,
         verdict=verdict.kind,
         measure=verdict.measure,
+        points=list(verdict.points),
         options=check.options,
     )
 

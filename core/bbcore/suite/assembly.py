@@ -82,8 +82,10 @@ def _check(spec: CheckSpec, references: Mapping[str, Any], parameters: Mapping[s
     if reference is None or not isinstance(reference, expected):
         raise ValueError(f"solve() gives {reference!r} for {source}, which a {spec.unit} check cannot use")
     options = rule.model_dump(exclude_none=True)
-    if options.get("rubric"):
-        options["rubric"] = fill(options["rubric"], parameters).strip()
+    if isinstance(rubric := options.get("rubric"), list):
+        options["rubric"] = [point | {"ask": fill(point["ask"], parameters)} for point in rubric]
+    elif rubric:
+        options["rubric"] = fill(rubric, parameters).strip()
     return Check(
         id=spec.id,
         unit=spec.unit,

@@ -1,7 +1,8 @@
 """Filters, groups, labels and previews, and the checks of an attempt as they are shown."""
 
 from bbcore.checks.registry import view_of
-from bbcore.checks.verdict import JUDGE_SAYS, CheckResult
+from bbcore.checks.rubrics import points_of
+from bbcore.checks.verdict import JUDGE_SAYS, CheckResult, JudgedPoint
 from bbcore.checks.views import Alignment, Band, Judgement, Members, Pair, Timeline
 from bbcore.sandbox.output import gap_marker
 from bbcore.suite.instance import Instance
@@ -28,6 +29,7 @@ __all__ = [
     "File",
     "Group",
     "Instance",
+    "JudgedPoint",
     "Judgement",
     "Members",
     "Pair",
@@ -47,6 +49,7 @@ __all__ = [
     "label_entry",
     "note_entry",
     "override_entry",
+    "points_of",
     "read_score",
     "show",
     "view_of",
