@@ -1,3 +1,4 @@
+import contextlib
 import os
 import venv
 from pathlib import Path
@@ -11,10 +12,17 @@ from bbcore.base import locations
 from bbcore.runner import control
 from bbcore.runner.plan import demo_spec
 from bbcore.runner.selection import select_instances
+from bbcore.sandbox import server as sandbox_server
 from bbcore.store.folder import run_names
 from scripted import ScriptedServer
 
 SHARED = Path(__file__).resolve().parents[2] / "shared"
+
+
+def pytest_configure(config):
+    if not hasattr(config, "workerinput"):
+        (stack := contextlib.ExitStack()).enter_context(forking.session())
+        config.add_cleanup(stack.close)
 
 
 @pytest.fixture(scope="session")
@@ -24,9 +32,18 @@ def data_folder(tmp_path_factory):
     return (base.parent if "PYTEST_XDIST_WORKER" in os.environ else base) / "data"
 
 
-@pytest.fixture(autouse=True)
-def forked_runners(monkeypatch):
-    monkeypatch.setattr(control, "_spawn", forking.spawn)
+@pytest.fixture(scope="session", autouse=True)
+def forked_processes():
+    with pytest.MonkeyPatch.context() as patch:
+        patch.setattr(control, "_spawn", forking.forked_runner)
+        patch.setattr(sandbox_server, "_spawn", forking.forked_server)
+        yield
+
+
+@pytest.fixture
+def new_fork_servers(monkeypatch):
+    """Each is a new interpreter, as for a user, and so has its own seed for the order of sets."""
+    monkeypatch.setattr(sandbox_server, "_spawn", forking.new_server)
 
 
 @pytest.fixture(autouse=True)

@@ -1,33 +1,60 @@
-"""Real runner and command processes, forked from one that has imported bbtui and litellm.
+"""Real runners, commands and fork servers, forked from parents that have done their imports.
 
-That saves a test a second of CPU time for each command, and four for each runner.
+That saves a test a second of CPU time for each command, five for each runner, and three for each fork server.
 """
 
-import atexit
-import functools
+import contextlib
 import importlib
 import json
 import os
 import runpy
-import select
-import signal
-import socket
 import subprocess
 import sys
 import tempfile
-import traceback
+from pathlib import Path
 
+import fork_parent
+from bbcore.base.files import digest
 from bbcore.runner import control
+from bbcore.sandbox import server, worker
 
 _IMPORTED_AHEAD = ("bbtui.cli.main", "bbcore.runner.scheduler", "openai.resources")
+_FIRST_ENVIRONMENT = dict(os.environ)
+new_server = server._spawn
 
 
-def spawn(folder, lock_descriptor, environment):
+@contextlib.contextmanager
+def session():
+    """Parents serve this process and those that it starts, and end with it, even if it is killed."""
+    with tempfile.TemporaryDirectory(prefix="parents-") as folder:
+        os.mkfifo(alive := Path(folder, "alive"))
+        with open(alive, "r+b", buffering=0):
+            os.environ[fork_parent.FOLDER_VARIABLE] = _FIRST_ENVIRONMENT[fork_parent.FOLDER_VARIABLE] = folder
+            yield
+
+
+def forked_runner(folder, lock_descriptor, environment):
     """Stands in for `control._spawn`."""
     with folder.log_path.open("ab") as log, open(os.devnull) as nothing:
         descriptors = [nothing.fileno(), log.fileno(), log.fileno(), lock_descriptor]
-        with _order([control.runner_module(folder), str(folder.path)], environment, os.getcwd(), descriptors) as news:
-            return int(news.readline())
+        child = _order([control.runner_module(folder), str(folder.path)], environment, os.getcwd(), descriptors)
+    child.forget()
+    return child.pid
+
+
+def forked_server(python, settings, log):
+    """Stands in for `server._spawn`."""
+    if python != sys.executable or not settings["shares_imports"] or sys.platform != "linux":
+        return new_server(python, settings, log)
+    imports = json.dumps([worker.__file__, settings["import_paths"], settings["preload"]])
+    address = _address(digest(imports))
+    command = [python, *worker.PYTHON_OPTIONS, str(Path(__file__).with_name("sandbox_parent.py")), imports]
+    own_home = server._clean_environment(address.parent) | {"MPLCONFIGDIR": str(address.with_name("matplotlib"))}
+    fork_parent.start(address, command, own_home)
+    environment = server._clean_environment(Path(settings["scratch"]))
+    with open(os.devnull) as nothing:
+        descriptors = [nothing.fileno(), log.fileno(), log.fileno(), settings["socket"]]
+        return fork_parent.order(address, settings, environment, settings["scratch"], descriptors)
 
 
 def run(arguments, cwd=None, input="", timeout=300):
@@ -39,83 +66,45 @@ def run(arguments, cwd=None, input="", timeout=300):
     ):
         print(input, end="", file=given, flush=True)
         given.seek(0)
-        descriptors = [given.fileno(), out.fileno(), err.fileno(), _parent().fileno()]
-        with _order(["bbtui", *arguments], dict(os.environ), str(cwd or os.getcwd()), descriptors) as news:
-            pid = int(news.readline())
-            if not select.select([news], [], [], timeout)[0]:
-                os.kill(pid, signal.SIGKILL)
-                raise subprocess.TimeoutExpired(arguments, timeout)
-            code = int(news.readline())
+        descriptors = [given.fileno(), out.fileno(), err.fileno()]
+        code = _order(["bbtui", *arguments], dict(os.environ), str(cwd or os.getcwd()), descriptors).wait(timeout)
         out.seek(0)
         err.seek(0)
+        assert code is not None, f"a signal ended the command: {err.read()}"
         return subprocess.CompletedProcess(arguments, code, out.read(), err.read())
 
 
+def _address(name):
+    return Path(_FIRST_ENVIRONMENT[fork_parent.FOLDER_VARIABLE], name)
+
+
 def _order(argv, environment, cwd, descriptors):
-    """Gives a pipe on which the new process writes its pid, and later its exit code."""
-    ours, theirs = os.pipe()
-    socket.send_fds(_parent(), [json.dumps([argv, environment, cwd]).encode()], [theirs, *descriptors])
-    os.close(theirs)
-    return open(ours, "rb", buffering=0)
-
-
-@functools.cache
-def _parent():
-    ours, theirs = socket.socketpair(type=socket.SOCK_SEQPACKET)
-    with theirs:
-        command = [sys.executable, "-P", __file__]
-        process = subprocess.Popen(command, stdin=theirs, stdout=subprocess.DEVNULL, start_new_session=True)
-    atexit.register(lambda: (ours.close(), process.kill(), process.wait()))
-    return ours
+    fork_parent.start(address := _address("bbtui"), [sys.executable, __file__], dict(os.environ))
+    details = {"argv": argv, "forks_servers": server._spawn is forked_server}
+    return fork_parent.order(address, details, environment, cwd, descriptors)
 
 
 def _serve():
     from bbcore.models.listing import listed_models
     from bbcore.models.litellm_setup import load_litellm
 
+    listener, alive = fork_parent.inherited()
+    del sys.path[0]  # this folder, which a command does not have
     load_litellm()
     listed_models()
     for name in _IMPORTED_AHEAD:
         importlib.import_module(name)
-    signal.signal(signal.SIGCHLD, signal.SIG_IGN)
-    channel = socket.socket(fileno=os.dup(0))
-    while (received := socket.recv_fds(channel, 2**17, 5))[0]:
-        if not os.fork():
-            channel.close()
-            _become(*json.loads(received[0]), *received[1])
-        for descriptor in received[1]:
-            os.close(descriptor)
+    fork_parent.serve(listener, alive, _become)
 
 
-def _become(argv, environment, cwd, news, stdin, stdout, stderr, lock_or_parent):
-    global _parent
-    code = 1
-    try:
-        os.setsid()
-        os.write(news, b"%d\n" % os.getpid())
-        signal.signal(signal.SIGCHLD, signal.SIG_DFL)
-        for number, source in enumerate((stdin, stdout, stderr)):
-            os.dup2(source, number)
-        environment |= {name: value for name, value in os.environ.items() if name.startswith("LITELLM_")}
-        os.environ.clear()
-        os.environ.update(environment)
-        os.chdir(cwd)
-        tempfile.tempdir, sys.argv = None, argv
-        sys.path[:0] = filter(None, environment.get("PYTHONPATH", "").split(os.pathsep))
-        if argv[0] == "bbtui":
-            _parent, control._spawn = functools.cache(lambda: socket.socket(fileno=lock_or_parent)), spawn
-        runpy.run_module(argv[0], run_name="__main__")
-        code = 0
-    except SystemExit as end:
-        code = end.code or 0
-    except BaseException:
-        traceback.print_exc()
-    finally:
-        try:
-            sys.stdout.flush()
-            os.write(news, b"%d\n" % code)
-        finally:
-            os._exit(0)
+def _become(details, environment, *lock):
+    environment |= {name: value for name, value in os.environ.items() if name.startswith("LITELLM_")}
+    os.environ.clear()
+    os.environ.update(environment)
+    tempfile.tempdir, sys.argv = None, details["argv"]
+    sys.path[:0] = filter(None, environment.get("PYTHONPATH", "").split(os.pathsep))
+    control._spawn, server._spawn = forked_runner, forked_server if details["forks_servers"] else new_server
+    runpy.run_module(sys.argv[0], run_name="__main__")
 
 
 if __name__ == "__main__":

@@ -11,6 +11,7 @@ import subprocess
 import tempfile
 from dataclasses import dataclass
 from pathlib import Path
+from typing import IO, Any
 
 from bbcore.base import locations
 from bbcore.base.endings import Ended
@@ -126,19 +127,7 @@ class ForkServer:
         hidden = tuple(str(path.resolve()) for path in (*self.profile.hidden, scratch))
         ours, theirs = socket.socketpair()
         with theirs, tempfile.TemporaryFile() as log:
-            process = self._process = subprocess.Popen(
-                [self.profile.python, *worker.PYTHON_OPTIONS, worker.__file__],
-                stdin=subprocess.PIPE,
-                stdout=log,
-                stderr=log,
-                env=_clean_environment(scratch),
-                cwd=scratch,
-                pass_fds=[theirs.fileno()],
-                start_new_session=True,
-            )
-            assert process.stdin
-            with contextlib.suppress(BrokenPipeError), process.stdin:
-                process.stdin.write(json.dumps(self._settings(theirs.fileno(), hidden)).encode())
+            process = self._process = _spawn(self.profile.python, self._settings(theirs.fileno(), hidden), log)
             theirs.close()
             # The socket stays blocking, so that a burst of requests waits for the server and none is lost.
             if not (greeting := await _receive_line(ours)):
@@ -154,7 +143,7 @@ class ForkServer:
         self._socket = ours
         self._listening = asyncio.create_task(self._listen(ours, process, scratch))
 
-    def _settings(self, descriptor: int, hidden: tuple[str, ...]) -> dict[str, object]:
+    def _settings(self, descriptor: int, hidden: tuple[str, ...]) -> dict[str, Any]:
         return {
             **self.backend.worker_settings(),
             "shares_imports": self.backend.shares_imports,
@@ -179,6 +168,23 @@ class ForkServer:
         await asyncio.to_thread(process.wait)
         if scratch.exists():
             await asyncio.to_thread(worker.remove_tree, str(scratch))
+
+
+def _spawn(python: str, settings: dict[str, Any], log: IO[bytes]) -> subprocess.Popen[bytes]:
+    process = subprocess.Popen(
+        [python, *worker.PYTHON_OPTIONS, worker.__file__],
+        stdin=subprocess.PIPE,
+        stdout=log,
+        stderr=log,
+        env=_clean_environment(Path(settings["scratch"])),
+        cwd=settings["scratch"],
+        pass_fds=[settings["socket"]],
+        start_new_session=True,
+    )
+    assert process.stdin
+    with contextlib.suppress(BrokenPipeError), process.stdin:
+        process.stdin.write(json.dumps(settings).encode())
+    return process
 
 
 async def _receive(channel: socket.socket) -> bytes:
