@@ -1,11 +1,12 @@
 """Importing litellm, which takes seconds, so that it is quiet and talks to the user's endpoints alone."""
 
 import functools
-import gc
 import logging
 import os
 import warnings
 from typing import Any
+
+from bbcore.base.garbage import collection_paused
 
 
 @functools.cache
@@ -15,13 +16,8 @@ def load_litellm() -> Any:
         LITELLM_LOCAL_MODEL_COST_MAP="True", LITELLM_LOCAL_ANTHROPIC_BETA_HEADERS="True", LITELLM_MODE="PRODUCTION"
     )
     warnings.filterwarnings("ignore", "Items? .* using the `ReadOnly` qualifier")  # of litellm's own types
-    was_collecting = gc.isenabled()
-    gc.disable()  # the import makes much that lasts, and collecting meanwhile takes a sixth of its time
-    try:
+    with collection_paused():  # collecting would take a sixth of the import's time
         import litellm
-    finally:
-        if was_collecting:
-            gc.enable()
 
     litellm.suppress_debug_info = True
     litellm.telemetry = False

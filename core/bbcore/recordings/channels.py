@@ -1,5 +1,6 @@
 """One resolver for channel names, which files spell in many ways."""
 
+import functools
 import re
 from collections.abc import Sequence
 
@@ -10,6 +11,7 @@ _AGAINST_AN_EAR = re.compile(r"^((?:FP|[FCPO])[1-4Z])[:_]?([AM][12])$", re.IGNOR
 _RENAMED = {"T3": "T7", "T4": "T8", "T5": "P7", "T6": "P8", "EKG": "ECG"}
 
 
+@functools.lru_cache(4096)
 def plain_name(label: str) -> str:
     """The name as a researcher writes it: `FC5` for `Fc5.`, `Fp1` for `EEG Fp1-REF`, `C3-A2` for `C3A2`."""
     name = _REFERENCE_SUFFIX.sub("", _TYPE_PREFIX.sub("", label.strip().rstrip(". ")))

@@ -1,5 +1,6 @@
 """The sleep stages and their spellings. The readers and the scorer share this one table."""
 
+import functools
 import re
 
 STAGES = ("W", "N1", "N2", "N3", "REM")
@@ -27,6 +28,7 @@ def stage_named(text: str) -> str | None:
     return None if stage == UNSCORED else stage
 
 
+@functools.lru_cache(1024)
 def stage_or_unscored(text: str) -> str | None:
     """Also `?`, for the words that mark an epoch as not scored."""
     word = re.sub(r"[\s_-]", "", text.upper()).removeprefix("SLEEP").removesuffix("SLEEP")

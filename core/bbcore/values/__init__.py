@@ -1,5 +1,6 @@
 """Reading numbers, labels and lists as people write them."""
 
+import functools
 import math
 import re
 
@@ -72,7 +73,11 @@ def as_list(value: object) -> list[object] | None:
 
 def as_label(value: object, kind: object = "text") -> str:
     """A form in which two spellings of one label are equal. `kind` is `text`, `channels` or `stages`."""
-    text = str(int(value) if isinstance(value, float) and value.is_integer() else value)
+    return _label(str(int(value) if isinstance(value, float) and value.is_integer() else value), str(kind))
+
+
+@functools.lru_cache(4096)
+def _label(text: str, kind: str) -> str:
     text = (text if text.isascii() and text.isalnum() else plain(text)).strip(" '\"")
     if kind == "channels":
         text = re.sub(r"^([A-Za-z]{1,2})_(\d\d?|[zZ])$", r"\1\2", text.replace(" minus ", "-"))  # a subscript in LaTeX

@@ -1,5 +1,6 @@
 """One plain spelling for what models write in Markdown, LaTeX, HTML and Unicode."""
 
+import functools
 import html
 import re
 import unicodedata
@@ -27,10 +28,16 @@ _STEPS = (
     (r"μ (?=[VMs](?![A-Za-z]))", "μ"),
 )
 _COMPILED = [(re.compile(pattern), replacement) for pattern, replacement in _STEPS]
+_SHORT = 200
+"""Labels, units and passages come up again and again. Whole reports are not worth their memory."""
 
 
 def plain(text: str) -> str:
     """Powers are written with `^`, and every dash but the long one is `-`. Lines are kept."""
+    return _remembered(text) if len(text) <= _SHORT else _plain(text)
+
+
+def _plain(text: str) -> str:
     text = re.sub(r"[⁰¹²³⁴-⁹⁻⁺]+", lambda run: "^" + run[0].translate(_SUPERSCRIPTS), html.unescape(text))
     text = re.sub(r"(?<=\d)([¼½¾])", lambda part: str(unicodedata.numeric(part[1]))[1:], text)
     text = re.sub(r"[^\x00-\x7f]", _plain_character, unicodedata.normalize("NFKC", text))
@@ -39,6 +46,9 @@ def plain(text: str) -> str:
     for pattern, replacement in _COMPILED:
         text = pattern.sub(replacement, text)
     return text
+
+
+_remembered = functools.lru_cache(4096)(_plain)
 
 
 def _plain_character(found: re.Match[str]) -> str:

@@ -3,6 +3,7 @@
 A general library would take most short words for units, "a", "in" and "at" among them, so these are only the field's.
 """
 
+import functools
 import math
 import re
 from collections import Counter
@@ -97,6 +98,7 @@ def units_at(text: str, start: int = 0) -> list[StatedUnit]:
             return list(dict.fromkeys([*found, stated()]))
 
 
+@functools.lru_cache(1024)
 def read_unit(text: str) -> Measure | None:
     """The unit that the whole text names."""
     text = plain(text).strip()
@@ -104,6 +106,7 @@ def read_unit(text: str) -> Measure | None:
     return found[-1].measure if found and len(found[-1].text) == (1 if text == "points" else len(text)) else None
 
 
+@functools.lru_cache(1024)
 def unit_asked_in(description: str) -> str:
     """The unit that a phrase such as "the latency, in ms" asks for, or nothing."""
     text = plain(description)

@@ -8,6 +8,7 @@ from pathlib import Path
 
 from bbcore.base.errors import UsageError
 from bbcore.recordings.nights import Hypnogram
+from bbcore.recordings.readers.delimited import splitting_once
 from bbcore.recordings.readers.formats import checked_format, read_recording
 from bbcore.recordings.readers.hypnograms import annotated_stages, read_stages
 from bbcore.recordings.readers.options import ReadingOptions
@@ -24,7 +25,7 @@ _OPTION = re.compile(
 
 def read_any(path: Path, options: ReadingOptions, channel_table: Path | None = None) -> Traces | Hypnogram:
     """Raises `UsageError`, which names the file and any flag that would help."""
-    with naming(path):
+    with naming(path), splitting_once():
         return _read(path, options, channel_table)
 
 

@@ -4,13 +4,17 @@ import csv
 import re
 from collections import Counter
 from collections.abc import Callable, Iterator
+from contextlib import contextmanager, suppress
+from contextvars import ContextVar
 from dataclasses import dataclass
 from itertools import zip_longest
+from operator import itemgetter
 from pathlib import Path
 
 import numpy as np
 
 from bbcore.base.errors import UsageError
+from bbcore.base.garbage import collection_paused
 from bbcore.base.userfiles import DATA_MB, read_text
 from bbcore.recordings.traces import Array
 
@@ -63,6 +67,8 @@ class TextTable:
 
     def numbers(self, column: Column) -> Array:
         """The column's values, with NaN for a missing one."""
+        with suppress(ValueError):  # most columns are plain numbers throughout
+            return np.fromiter(map(float, column.cells), float, len(column.cells))
         commas = [cell for cell in column.cells if "," in cell]
         if commas and all(_MAYBE_THOUSANDS.fullmatch(cell) for cell in commas):
             raise self._fault(column, commas[0], "may hold a decimal comma or a thousands mark; write a point")
@@ -92,10 +98,28 @@ def is_numeric(column: Column) -> bool:
     return sum(map(is_number, filled)) * 2 >= len(filled)
 
 
+_already_split: ContextVar[dict[tuple[Path, bool], Rows]] = ContextVar("already_split")
+
+
+@contextmanager
+def splitting_once() -> Iterator[None]:
+    """Within this, readers that try one file in turn share its rows."""
+    with collection_paused():
+        token = _already_split.set({})
+        try:
+            yield
+        finally:
+            _already_split.reset(token)
+
+
 def read_rows(path: Path, *, comments: bool = True) -> Rows:
-    return split_rows(read_text(path, DATA_MB), path.name, comments=comments)
+    known = _already_split.get({})
+    if (path, comments) not in known:
+        known[path, comments] = split_rows(read_text(path, DATA_MB), path.name, comments=comments)
+    return known[path, comments]
 
 
+@collection_paused()
 def split_rows(text: str, source: str, *, comments: bool = True) -> Rows:
     """Without blank lines. With `comments`, a line that begins with # or % is no row either."""
     lines, remarks, blanks = [], [], []
@@ -106,14 +130,27 @@ def split_rows(text: str, source: str, *, comments: bool = True) -> Rows:
             remarks.append(line.strip())
         else:
             lines.append((number, line))
-    separator = _separator([line for _, line in lines[:_SNIFFED_LINES]])
-    rows = [(number, _split(line, separator)) for number, line in lines]
-    return Rows(source, rows, [line for _, line in lines], remarks, separator, blanks)
+    texts = [line for _, line in lines]
+    separator = _separator(texts[:_SNIFFED_LINES])
+    rows = [(number, _split(line, separator)) for number, line in lines[:_SNIFFED_LINES]]
+    if separator and _has_only_bare_cells(texts[_SNIFFED_LINES:], separator):
+        rows += [(number, line.split(separator)) for number, line in lines[_SNIFFED_LINES:]]
+    else:
+        rows += [(number, _split(line, separator)) for number, line in lines[_SNIFFED_LINES:]]
+    return Rows(source, rows, texts, remarks, separator, blanks)
+
+
+def _has_only_bare_cells(lines: list[str], separator: str) -> bool:
+    """Whether there is no quote or white space to take off. Of white space, only the plain space is printable."""
+    cells = "".join(lines).replace(separator, "")
+    return cells.isprintable() and not any(mark in cells for mark in " \"'")
 
 
 def _records(text: str, source: str) -> Iterator[tuple[int, str]]:
     """Lines, but a quoted cell may hold a line break."""
     lines = enumerate(text.split("\n"), 1)
+    if '"' not in text:
+        yield from lines
     for number, line in lines:
         parts = [line]
         is_open = line.count('"') % 2 and _OPEN_QUOTE.search(line) and not line.lstrip().startswith(("#", "%"))
@@ -130,6 +167,7 @@ def read_table(path: Path, *, has_header: bool | None = None) -> TextTable:
     return as_table(read_rows(path), has_header=has_header)
 
 
+@collection_paused()
 def as_table(text: Rows, *, has_header: bool | None = None, is_value: Callable[[str], object] = is_number) -> TextTable:
     """Without `has_header`, the first row is one if it has words and no number.
 
@@ -142,7 +180,7 @@ def as_table(text: Rows, *, has_header: bool | None = None, is_value: Callable[[
         raise UsageError(
             f"{text.texts[0][:40]!r} may be two columns or a decimal comma. Add a header, or write points."
         )
-    width = Counter(len(cells) for _, cells in rows).most_common(1)[0][0]
+    width = Counter(map(len, map(itemgetter(1), rows))).most_common(1)[0][0]
     if width == 1:
         rows = _single_column(rows, text.texts, is_value)
     rows = _without_titles(rows, width)
@@ -157,11 +195,13 @@ def as_table(text: Rows, *, has_header: bool | None = None, is_value: Callable[[
         raise UsageError(f"{name} has a header and no rows.")
     width = max(_filled_width(header), _filled_width(rows[0][1]) if header else width)
     for number, cells in rows:
+        if len(cells) == width and (not header or len(header) >= width):
+            continue
         if len(cells) < width or any(cells[width:]) or (header and any(cells[len(header) :])):
             raise UsageError(f"{name}, line {number}: {len(cells)} cells do not fit the table's columns. Fix it.")
     numbers = [number for number, _ in rows]
-    cells_by_column = zip(*(cells[:width] for _, cells in rows), strict=True)
-    columns = [Column(name, list(cells)) for name, cells in zip_longest(header[:width], cells_by_column, fillvalue="")]
+    cells_by_column = ([cells[at] for _, cells in rows] for at in range(width))
+    columns = [Column(name, cells) for name, cells in zip_longest(header[:width], cells_by_column, fillvalue="")]
     columns = [column for column in columns if column.name or any(column.cells)]
     # A blank line is no row. But this is how pandas and the csv module write a missing value in a single column.
     empty = [number for number in text.quoted_blanks if numbers[0] < number < numbers[-1]]

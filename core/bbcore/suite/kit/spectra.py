@@ -1,5 +1,6 @@
 """Filters and spectra, as the tasks' instructions define them."""
 
+import functools
 from dataclasses import dataclass
 from typing import Any
 
@@ -50,9 +51,14 @@ def welch(data: Array, sfreq: float, seconds: float = 2) -> Spectrum:
 
 def band_pass(data: Array, sfreq: float, low: float, high: float, order: int = 4) -> Array:
     """A Butterworth filter, run forward and backward."""
-    sections = signal.butter(order, (low, high), "bandpass", fs=sfreq, output="sos")
-    filtered: Array = signal.sosfiltfilt(sections, data)
+    filtered: Array = signal.sosfiltfilt(_band_sections(order, float(low), float(high), float(sfreq)), data)
     return filtered
+
+
+@functools.lru_cache(256)
+def _band_sections(order: int, low: float, high: float, sfreq: float) -> Any:
+    """On a short trace, designing the filter takes longer than running it."""
+    return signal.butter(order, (low, high), "bandpass", fs=sfreq, output="sos")
 
 
 def low_pass(data: Array, sfreq: float, high: float, order: int = 4) -> Array:
