@@ -3,6 +3,7 @@ import pytest
 
 from bbcore.base.errors import UsageError
 from bbcore.checks.decoding import compare_tables
+from bbcore.recordings.readers.delimited import read_table
 from bbcore.triage.preview_job import preview
 from recording_files import SINE_SD, column, inspect, mind_monitor_text, openbci_text, sine
 
@@ -105,3 +106,16 @@ def test_a_signal_is_never_dropped_for_how_its_numbers_are_written(tmp_path):
     assert (column(found, "mean"), set(column(found, "unit").values())) == ({"C3": 50, "C4": 1500}, {"µV"})
     with pytest.raises(UsageError, match="line 2: '5 uV' is not a number"):
         table(tmp_path, "time (s),C3,C4\n0,1,5 uV\n1,2,6 uV\n", unit=["uV"])
+
+
+@pytest.mark.parametrize("separator", ",;\t|")
+@pytest.mark.parametrize(
+    ("cell", "value"), [("7", 7), (" 7 ", 7), ("\u20037", 7), ("'7'", 7), ('"7"', 7), ("1 007", 1007), ("NA", np.nan)]
+)
+def test_a_cell_far_down_a_plain_table_is_read_as_one_at_its_top(tmp_path, separator, cell, value):
+    plain, odd = f"1.5{separator}2.5\n" * 300, f"{cell}{separator}2.5\n"
+    for body, row in ((odd + plain, 0), (plain + odd, 300)):
+        (tmp_path / "a.csv").write_text(f"C3{separator}C4\n{body}", "utf-8")
+        found = read_table(tmp_path / "a.csv")
+        assert found.columns[0].cells[row] == cell.strip().strip("'\"")
+        np.testing.assert_array_equal(found.numbers(found.columns[0]), np.insert(np.full(300, 1.5), row, value))

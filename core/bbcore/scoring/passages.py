@@ -73,7 +73,9 @@ class Report:
 
 
 def _letters_of(text: str) -> str:
-    return "".join(character.lower()[0] for character in text if character.isalnum())
+    letters = "".join(filter(str.isalnum, text))
+    # Beyond ASCII, a letter's lower case may be longer, or depend on its neighbours.
+    return letters.lower() if letters.isascii() else "".join(letter.lower()[0] for letter in letters)
 
 
 def _is_cut_out(passage: Passage) -> bool:
