@@ -20,15 +20,31 @@ from helpers import finish
 
 TASKS = load_tasks()
 ANONYMOUS = b"X X X X Startdate X X X X 01.01.8500.00.00"
+DIFFICULTIES = ("easy", "medium", "hard")
+UNITS = ("numeric", "categorical", "set", "sequence", "artifact", "semantic")
+# For each subset: its easy, medium and hard tasks, the tasks that use each of UNITS, and its families.
+MAKE_UP = {
+    "foundational_analysis": ((8, 10, 7), (19, 10, 9, 9, 9, 5), 9),
+    "sleep_assessment": ((7, 10, 8), (20, 6, 5, 15, 5, 4), 8),
+    "neurocognitive_assessment": ((6, 10, 9), (23, 14, 4, 9, 5, 5), 5),
+    "physiological_integration": ((7, 10, 8), (24, 12, 4, 6, 4, 6), 8),
+}
+DEMO_INSTANCES = dict.fromkeys(DEMO_TASKS, 12) | {"band_power": 14, "spindle_detection": 15}
 
 
 @pytest.mark.parametrize("subset", SUBSETS)
 def test_a_subset_has_25_tasks_with_every_unit_and_difficulty(subset):
     tasks = [task for task in TASKS if task.subset == subset]
-    difficulties = Counter(task.spec.difficulty for task in tasks)
-    assert (len(tasks) >= 25, len(difficulties), difficulties["hard"] >= len(tasks) / 5) == (True, 3, True)
-    assert len({unit for task in tasks for unit in task.units}) == 6
+    difficulties, units, families = MAKE_UP[subset]
+    assert len(tasks) == 25
+    assert Counter(task.spec.difficulty for task in tasks) == dict(zip(DIFFICULTIES, difficulties, strict=True))
+    assert Counter(unit for task in tasks for unit in set(task.units)) == dict(zip(UNITS, units, strict=True))
+    assert len({task.spec.family for task in tasks}) == families
     assert all(task.spec.family for task in tasks)
+
+
+def test_the_suite_has_100_tasks_with_198_traps_and_the_demo_12_of_them():
+    assert (len(TASKS), sum(len(task.source.traps) for task in TASKS), len(DEMO_TASKS)) == (100, 198, 12)
 
 
 def test_the_papers_two_failures_are_traps():
@@ -46,6 +62,7 @@ def test_solutions_import_nothing_of_ours_but_the_kit():
 
 
 def test_briefs_give_nothing_away(first_instances):
+    assert first_instances.keys() == {task.id for task in TASKS}
     for one in first_instances.values():
         assert not re.search(r"[{}]", one.brief.instruction), one.task
         pair = [file.path.read_bytes() for file in one.brief.inputs if re.fullmatch(r"recording_[A-Z]\.edf", file.name)]
@@ -59,7 +76,8 @@ def test_briefs_give_nothing_away(first_instances):
 def test_guessing_does_not_pay_and_traps_lose_points(task):
     """`bbtui tasks check` holds every task to this, which takes too long for CI."""
     instances = select_instances(RunSpec(tasks=[task]))
-    assert (len(instances) >= 10, best_constant_score(instances) < 60) == (True, True)
+    assert len(instances) == DEMO_INSTANCES[task]
+    assert best_constant_score(instances) < 60
     for one in instances:
         assert not re.search(r"eyes_|arithmetic|rest|night", " ".join(file.name for file in one.brief.inputs))
         if not any(check.reference_file for check in one.key.checks):
@@ -69,22 +87,24 @@ def test_guessing_does_not_pay_and_traps_lose_points(task):
 def test_an_estimate_is_an_upper_bound_until_the_instances_are_built(tmp_path, monkeypatch):
     monkeypatch.setenv("BBTUI_DATA", str(tmp_path))
     spec = RunSpec(tasks=["band_power", "heart_rate"], datasets=["pyedflib"])
-    assert estimate_instances(spec) > (2, False)
+    assert estimate_instances(spec) == (3, False)
     assert (len(select_instances(spec)), estimate_instances(spec)) == (2, (2, True))
 
 
-def test_instances_repeat_for_a_seed_wherever_they_are_built(tmp_path, monkeypatch):
+def test_instances_repeat_for_a_seed_wherever_they_are_built(tmp_path, monkeypatch, new_fork_servers):
     together = select_instances(RunSpec(tasks=["band_power", "eye_state", "spindle_detection"], per_task=2))
     monkeypatch.setenv("BBTUI_DATA", str(tmp_path / "afresh"))
     alone = select_instances(RunSpec(tasks=["eye_state"], datasets=["simulated"], per_task=2))
+    assert (len(together), len(alone)) == (6, 2)
     assert alone == [one for one in together if one.task == "eye_state"]
     reseeded = select_instances(RunSpec(tasks=["eye_state"], per_task=2, seed=1))
+    assert len(reseeded) == 2
     assert not {one.id for one in reseeded} & {one.id for one in together}
 
 
 def test_a_limit_spreads_over_the_subsets_and_starts_with_real_eeg():
     instances = select_instances(RunSpec(tasks=DEMO_TASKS, limit=4))
-    assert {one.subset for one in instances} == set(SUBSETS)
+    assert Counter(one.subset for one in instances) == dict.fromkeys(SUBSETS, 1)
     assert not instances[0].simulated
 
 
@@ -96,9 +116,11 @@ def test_the_reference_scores_100_on_the_starter_recordings(recordings, tmp_path
     spec = RunSpec(models=["baseline/reference"], tasks=DEMO_TASKS, datasets=datasets, per_task=3)
     attempts = finish(bbcore.start_run(spec))
     assert {attempt["score"] for attempt in attempts} == {100}
-    assert {attempt["task"] for attempt in attempts} == set(DEMO_TASKS)
+    assert Counter(attempt["task"] for attempt in attempts) == dict.fromkeys(DEMO_TASKS, 3)
     assert {attempt["dataset"] for attempt in attempts} == set(datasets)
-    for instance in select_instances(RunSpec(tasks=["eye_state", "heart_and_alpha"], datasets=datasets, per_task=3)):
+    paired = select_instances(RunSpec(tasks=["eye_state", "heart_and_alpha"], datasets=datasets, per_task=3))
+    assert len(paired) == 6
+    for instance in paired:
         for file in instance.brief.inputs:
             assert not bbcore.kit.read_source(file.path).events
             assert not re.search(rb"Subject|BCI2000|NeuroCom|2009|2011", file.path.read_bytes()[:256])
