@@ -8,6 +8,7 @@ from filelock import FileLock
 
 import bbcore
 import forking
+import scheduling
 from bbcore.base import locations
 from bbcore.runner import control
 from bbcore.runner.plan import demo_spec
@@ -23,6 +24,12 @@ def pytest_configure(config):
     if not hasattr(config, "workerinput"):
         (stack := contextlib.ExitStack()).enter_context(forking.session())
         config.add_cleanup(stack.close)
+
+
+@pytest.hookimpl(tryfirst=True)
+def pytest_collection_modifyitems(config, items):
+    if hasattr(config, "workerinput"):
+        scheduling.arrange(items)
 
 
 @pytest.fixture(scope="session")
