@@ -201,7 +201,7 @@ def as_table(text: Rows, *, has_header: bool | None = None, is_value: Callable[[
             raise UsageError(f"{name}, line {number}: {len(cells)} cells do not fit the table's columns. Fix it.")
     numbers = [number for number, _ in rows]
     cells_by_column = ([cells[at] for _, cells in rows] for at in range(width))
-    columns = [Column(name, cells) for name, cells in zip_longest(header[:width], cells_by_column, fillvalue="")]
+    columns = [Column(name, list(cells)) for name, cells in zip_longest(header[:width], cells_by_column, fillvalue="")]
     columns = [column for column in columns if column.name or any(column.cells)]
     # A blank line is no row. But this is how pandas and the csv module write a missing value in a single column.
     empty = [number for number in text.quoted_blanks if numbers[0] < number < numbers[-1]]
