@@ -14,9 +14,16 @@ from bbcore.transcript.events import Cell, CellFailed, Event, Output
 
 # Importing antropy compiles its functions, which takes many seconds, and YASA imports it.
 _SLOW_IMPORTS = {"antropy": re.compile(r"\b(antropy|SleepStaging)\b"), "yasa": re.compile(r"\byasa\b")}
+_REMARK = re.compile(r'^[ \t]*(#.*|"""[^"\n]*""")$', re.MULTILINE)
 _HOW = {"interrupted": "overran and was interrupted", "killed": "overran and was killed", "crashed": "crashed Python"}
 _TOOLBOX = "bbcore.toolbox.session"
 _HOUSEKEEPING_SECONDS = 120
+
+
+def slow_imports_in(code: str) -> list[str]:
+    """A line that is only a comment or a docstring imports nothing."""
+    code = _REMARK.sub("", code)
+    return [module for module, sign in _SLOW_IMPORTS.items() if sign.search(code)]
 
 
 class AttemptEnvironment:
@@ -61,7 +68,7 @@ class AttemptEnvironment:
         async with self._sandbox.reserve_core():
             recorder.doing("running a cell")
             recorder.add(Cell(text=code))
-            await self._sandbox.preload([module for module, sign in _SLOW_IMPORTS.items() if sign.search(code)])
+            await self._sandbox.preload(slow_imports_in(code))
             stream = recorder.output_streamer()
             result = await self._sandbox.run(code, timeout, stream)
         stream("")

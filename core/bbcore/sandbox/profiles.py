@@ -87,7 +87,8 @@ def tools_profile(private: Iterable[Path] = ()) -> Profile:
 def trusted_profile() -> Profile:
     """For baselines, building references and decoding artifacts: also the engine, with the solutions' helpers."""
     jobs = ("bbcore.suite.build_job", "bbcore.checks.file_job")
-    files = ("h5py", "mne.io._read_raw", "mne.utils._numerics_numba")
+    # MNE imports mne_bids whenever it checks a file's name.
+    files = ("h5py", "mne_bids", "mne.io._read_raw", "mne.utils._numerics_numba")
     preload = (*_ANALYSIS_MODULES, *files, *jobs, *_modules_in("suite/kit"), *_modules_in("recordings/simulator"))
     return Profile("trusted", preload, (*_user_site(), locations.PACKAGE.parent), _user_files())
 

@@ -1,5 +1,6 @@
 """Tasks: a YAML file that states the goal and its checks, beside a Python file with the solution and the traps."""
 
+import functools
 import math
 from collections.abc import Iterable
 from dataclasses import dataclass
@@ -82,7 +83,21 @@ class Task:
 
 
 def load_task(path: Path) -> Task:
-    ours = path.is_relative_to(locations.shipped("tasks"))
+    if not path.is_relative_to(locations.shipped("tasks")):
+        return _read_task(path, ours=False)
+    try:
+        return _our_task(path, path.read_bytes(), path.with_suffix(".py").read_bytes())
+    except OSError:
+        return _read_task(path, ours=True)  # which names the cause
+
+
+@functools.lru_cache(512)
+def _our_task(path: Path, *_contents: bytes) -> Task:
+    """One command loads the suite several times. The contents are part of the key, so that an edit is seen."""
+    return _read_task(path, ours=True)
+
+
+def _read_task(path: Path, *, ours: bool) -> Task:
     spec = (userfiles.load_ours if ours else userfiles.load)(TaskSpec, path)
     try:
         subset = subset_id(spec.subset or path.parent.name)

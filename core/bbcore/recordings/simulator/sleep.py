@@ -52,12 +52,19 @@ def _n2(rng: Generator, rows: int, sfreq: int, seconds: int) -> Array:
     eeg += rng.uniform(0.5, 3) * np.sin(2 * np.pi * 50 * times)
     spindle_hz = rng.uniform(12, 14.5)
     for centre in event_times(rng, seconds, rng.uniform(2.5, 7), 3.0):
-        wave = np.sin(2 * np.pi * rng.normal(spindle_hz, 0.3) * (times - centre))
-        eeg += np.outer(rng.uniform(12, 38, rows), wave * bump(times, centre, rng.uniform(0.2, 0.5)))
+        near = _around(centre, sfreq)
+        wave = np.sin(2 * np.pi * rng.normal(spindle_hz, 0.3) * (times[near] - centre))
+        eeg[:, near] += np.outer(rng.uniform(12, 38, rows), wave * bump(times[near], centre, rng.uniform(0.2, 0.5)))
     for centre in event_times(rng, seconds, 1.5, 5.0):
-        complex_ = 0.6 * bump(times, centre + 0.45, 0.2) - bump(times, centre, 0.13)
-        eeg += np.outer((1, 0.7, 0.7), rng.uniform(70, 130) * complex_)
+        near = _around(centre, sfreq)
+        complex_ = 0.6 * bump(times[near], centre + 0.45, 0.2) - bump(times[near], centre, 0.13)
+        eeg[:, near] += np.outer((1, 0.7, 0.7), rng.uniform(70, 130) * complex_)
     return eeg
+
+
+def _around(centre: float, sfreq: int) -> slice:
+    """Beyond 20 s the widest of the bumps is exactly 0."""
+    return slice(max(0, int((centre - 20) * sfreq)), int((centre + 20) * sfreq))
 
 
 CONDITIONS = {"night": night, "sleep": light_sleep}
