@@ -29,7 +29,7 @@ test: export OPENBLAS_NUM_THREADS := 1
 test: setup
 	@log=$$(mktemp); trap 'rm -f "$$log"' EXIT; \
 	$(MAKE) --no-print-directory lint >"$$log" 2>&1 & lint=$$!; \
-	$(BIN)/pytest -n 4 --dist loadgroup --no-loadscope-reorder; tests=$$?; \
+	$(BIN)/pytest -n 3 --dist loadgroup --no-loadscope-reorder; tests=$$?; \
 	wait $$lint; lint=$$?; cat "$$log"; \
 	[ $$tests = 0 ] || echo "pytest failed: see its summary, above the lint's output." >&2; \
 	[ $$tests = 0 ] && [ $$lint = 0 ]

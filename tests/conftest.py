@@ -1,4 +1,5 @@
 import contextlib
+import gc
 import os
 import venv
 from pathlib import Path
@@ -10,6 +11,7 @@ import bbcore
 import forking
 import scheduling
 from bbcore.base import locations
+from bbcore.models import probe
 from bbcore.runner import control
 from bbcore.runner.plan import demo_spec
 from bbcore.runner.selection import select_instances
@@ -32,6 +34,12 @@ def pytest_collection_modifyitems(config, items):
         scheduling.arrange(items)
 
 
+def pytest_collection_finish():
+    """The libraries are a million lasting objects, which the garbage collector need not walk again and again."""
+    gc.freeze()
+    gc.set_threshold(20_000)
+
+
 @pytest.fixture(scope="session")
 def data_folder(tmp_path_factory):
     """Shared by all the workers, so that each instance is built once."""
@@ -43,6 +51,7 @@ def data_folder(tmp_path_factory):
 def forked_processes():
     with pytest.MonkeyPatch.context() as patch:
         patch.setattr(control, "_spawn", forking.forked_runner)
+        patch.setattr(probe, "_spawn", forking.forked_probe)
         patch.setattr(sandbox_server, "_spawn", forking.forked_server)
         yield
 

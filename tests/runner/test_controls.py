@@ -7,6 +7,8 @@ import signal
 import pytest
 
 import bbcore
+import forking
+from bbcore.models import probe
 from bbcore.models.config import EFFORTS
 from bbcore.runner.plan import plan_run
 from bbcore.store.folder import RunFolder
@@ -159,7 +161,8 @@ def test_a_mended_task_of_ones_own_is_rescored_though_its_version_is_raised(serv
     assert RunFolder(run.path).manifest.rescores[0].tasks == ["mine"]
 
 
-def test_the_form_learns_of_keys_and_prices_and_tries_a_model(server, home, tmp_path):
+def test_the_form_learns_of_keys_and_prices_and_tries_a_model(server, home, tmp_path, monkeypatch):
+    monkeypatch.setattr(probe, "_spawn", forking.new_probe)
     (home / ".env").write_text("OPENAI_API_KEY=sk-1\n")
     configure(home, server, target={"price": PRICED}, locked={"api_key_env": "LAB_KEY"})
     choices = {choice.name: choice for choice in bbcore.model_choices()}

@@ -34,7 +34,7 @@ class Child:
             os.kill(self.pid, number)
 
     def wait(self, timeout=None):
-        """The exit code, or None if a signal ended it."""
+        """The exit code, or None if a signal or `os._exit` ended it."""
         with self._news:
             if not select.select([self._news], [], [], timeout)[0]:
                 self.send_signal(signal.SIGKILL)

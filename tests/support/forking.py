@@ -1,6 +1,6 @@
-"""Real runners, commands and fork servers, forked from parents that have done their imports.
+"""Real runners, commands, probes and fork servers, forked from parents that have done their imports.
 
-That saves a test a second of CPU time for each command, five for each runner, and three for each fork server.
+That saves a test a second of CPU time for each command, five for each runner or probe, and three for each fork server.
 """
 
 import contextlib
@@ -15,12 +15,18 @@ from pathlib import Path
 
 import fork_parent
 from bbcore.base.files import digest
+from bbcore.models import probe
 from bbcore.runner import control
 from bbcore.sandbox import server, worker
 
-_IMPORTED_AHEAD = ("bbtui.cli.main", "bbcore.runner.scheduler", "openai.resources")
+_IMPORTED_AHEAD = (
+    "bbtui.cli.main",
+    "bbcore.runner.scheduler",
+    "openai.resources",
+    "litellm.proxy.openai_files_endpoints.common_utils",  # litellm imports it at its first call
+)
 _FIRST_ENVIRONMENT = dict(os.environ)
-new_server = server._spawn
+new_server, new_probe = server._spawn, probe._spawn
 
 
 @contextlib.contextmanager
@@ -57,8 +63,19 @@ def forked_server(python, settings, log):
         return fork_parent.order(address, settings, environment, settings["scratch"], descriptors)
 
 
-def run(arguments, cwd=None, input="", timeout=300):
+def forked_probe(lines):
+    """Stands in for `probe._spawn`. A probe that succeeds ends by `os._exit`, which leaves no code."""
+    return _run([probe.__name__], input=lines)
+
+
+def run(arguments, **options):
     """Like `subprocess.run` of `python -m bbtui`, with its output captured as text."""
+    done = _run(["bbtui", *arguments], **options)
+    assert done.returncode is not None, f"a signal ended the command: {done.stderr}"
+    return done
+
+
+def _run(argv, cwd=None, input="", timeout=300):
     with (
         tempfile.TemporaryFile("w+") as given,
         tempfile.TemporaryFile("w+") as out,
@@ -67,11 +84,10 @@ def run(arguments, cwd=None, input="", timeout=300):
         print(input, end="", file=given, flush=True)
         given.seek(0)
         descriptors = [given.fileno(), out.fileno(), err.fileno()]
-        code = _order(["bbtui", *arguments], dict(os.environ), str(cwd or os.getcwd()), descriptors).wait(timeout)
+        code = _order(argv, dict(os.environ), str(cwd or os.getcwd()), descriptors).wait(timeout)
         out.seek(0)
         err.seek(0)
-        assert code is not None, f"a signal ended the command: {err.read()}"
-        return subprocess.CompletedProcess(arguments, code, out.read(), err.read())
+        return subprocess.CompletedProcess(argv, code, out.read(), err.read())
 
 
 def _address(name):
@@ -87,11 +103,13 @@ def _order(argv, environment, cwd, descriptors):
 def _serve():
     from bbcore.models.listing import listed_models
     from bbcore.models.litellm_setup import load_litellm
+    from bbcore.suite.task import load_tasks
 
     listener, alive = fork_parent.inherited()
     del sys.path[0]  # this folder, which a command does not have
     load_litellm()
     listed_models()
+    load_tasks()
     for name in _IMPORTED_AHEAD:
         importlib.import_module(name)
     fork_parent.serve(listener, alive, _become)
@@ -104,6 +122,7 @@ def _become(details, environment, *lock):
     tempfile.tempdir, sys.argv = None, details["argv"]
     sys.path[:0] = filter(None, environment.get("PYTHONPATH", "").split(os.pathsep))
     control._spawn, server._spawn = forked_runner, forked_server if details["forks_servers"] else new_server
+    probe._spawn = forked_probe
     runpy.run_module(sys.argv[0], run_name="__main__")
 
 

@@ -67,11 +67,14 @@ def require_efforts_taken(models: dict[str, ModelSettings], efforts: Sequence[st
 
 
 def _in_a_child(orders: list[_Order]) -> list[Trial]:
-    lines = "".join(order.model_dump_json() + "\n" for order in orders)
-    done = subprocess.run([sys.executable, "-P", "-m", __name__], input=lines, capture_output=True, encoding="utf-8")
+    done = _spawn("".join(order.model_dump_json() + "\n" for order in orders))
     if done.returncode:
         raise UsageError(f"The models could not be tried: {shorten(done.stderr.strip().rpartition(chr(10))[2], 200)}")
     return [Trial(*values) for values in json.loads(done.stdout.splitlines()[-1])]
+
+
+def _spawn(lines: str) -> subprocess.CompletedProcess[str]:
+    return subprocess.run([sys.executable, "-P", "-m", __name__], input=lines, capture_output=True, encoding="utf-8")
 
 
 async def _carry_out(order: _Order) -> Trial:
