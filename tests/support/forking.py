@@ -123,7 +123,7 @@ def _become(details, environment, *lock):
     sys.path[:0] = filter(None, environment.get("PYTHONPATH", "").split(os.pathsep))
     control._spawn, server._spawn = forked_runner, forked_server if details["forks_servers"] else new_server
     probe._spawn = forked_probe
-    runpy.run_module(sys.argv[0], run_name="__main__")
+    runpy.run_module(sys.argv[0], run_name="__main__", alter_sys=True)
 
 
 if __name__ == "__main__":
