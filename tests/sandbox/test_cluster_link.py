@@ -94,6 +94,21 @@ async def test_a_sandbox_on_a_worker_behaves_as_one_here_under_each_back_end(sch
     assert here == there == ("ok", "error" if backend in CONFINING else "ok", random.Random(3).random(), "given")
 
 
+async def test_closing_ends_the_polling_though_an_answer_comes_at_that_moment(scheduler, monkeypatch):
+    async def answered_as_it_closes():
+        if not closing.done():
+            closing.set_result(asyncio.create_task(cluster.close()))
+        return cores
+
+    cluster, closing = Cluster(scheduler.address, best_backend()), asyncio.get_running_loop().create_future()
+    await cluster.place(lambda _: None)
+    cores = await cluster._client.nthreads()
+    monkeypatch.setattr(cluster._client, "nthreads", answered_as_it_closes)
+    async with asyncio.timeout(30):
+        await (await closing)
+    assert cluster._polling.cancelled()
+
+
 async def test_a_worker_with_other_libraries_is_left_out(scheduler, monkeypatch):
     monkeypatch.setattr(link, "library_versions", lambda ours=link.library_versions: ours() | {"mne": "0.1"})
     cluster = Cluster(scheduler.address, best_backend())

@@ -77,9 +77,11 @@ class Cluster:
         """The number of the latest sandbox."""
 
     async def close(self) -> None:
-        for task in (tasks := [*filter(None, [self._polling]), *self._joining.values()]):
-            task.cancel()
-        await asyncio.gather(*tasks, return_exceptions=True)
+        # In Python 3.11, wait_for loses a cancellation that comes together with its answer, so it is sent again.
+        while tasks := [task for task in (self._polling, *self._joining.values()) if task and not task.done()]:
+            for task in tasks:
+                task.cancel()
+            await asyncio.wait(tasks, timeout=_POLL_SECONDS)
         await self._ask_all(lambda worker: self.ask(worker, "leave"))
         for part in filter(None, (self._client, self._local)):
             with contextlib.suppress(Exception):
