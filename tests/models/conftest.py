@@ -6,7 +6,8 @@ import pytest_asyncio
 from bbcore.models.config import ModelSettings
 from bbcore.models.litellm_client import LiteLLMClient
 from bbcore.models.litellm_setup import load_litellm
-from provider_servers import KEY, ProviderServer
+from provider_formats import KEY
+from provider_servers import ProviderServer
 from scripted import in_order
 
 

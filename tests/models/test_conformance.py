@@ -9,7 +9,8 @@ import yaml
 
 import bbcore
 from helpers import finish, metric, write_case
-from provider_servers import FORMATS, KEY, VLLM, Gemini, OpenAIChat, OpenRouter, ProviderServer, Thinking, Use
+from provider_formats import FORMATS, KEY, VLLM, Gemini, OpenAIChat, OpenRouter, Thinking, Use
+from provider_servers import ProviderServer
 
 DRAFT = Thinking("I might run <execute>print(13)</execute> and say <solution>The value is 13.</solution> But no.")
 

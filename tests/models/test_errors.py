@@ -10,7 +10,7 @@ from bbcore.models.client import Request
 from bbcore.models.config import ModelSettings
 from bbcore.models.keys import NO_KEY, key_for
 from bbcore.models.listing import KEY_VARIABLES
-from provider_servers import FORMATS, VLLM, Anthropic, DeepSeek, Gemini, OpenAIChat, OpenAIResponses, OpenRouter
+from provider_formats import FORMATS, VLLM, Anthropic, DeepSeek, Gemini, OpenAIChat, OpenAIResponses, OpenRouter
 from scripted import Raw
 
 on_module_loop = pytest.mark.asyncio(loop_scope="module")

@@ -9,7 +9,7 @@ import pytest
 from bbcore.base.endings import Ended
 from bbcore.models.client import BAD_CALL, Request
 from bbcore.models.reasoning import split_reasoning
-from provider_servers import (
+from provider_formats import (
     CUT,
     FORMATS,
     VLLM,
