@@ -8,7 +8,7 @@ import typer
 import bbcore
 from bbcore import RunSpec
 from bbcore.api.facades.basics import lasting_objects, short_subset
-from bbcore.api.facades.suite import GUESS_INSTANCES
+from bbcore.api.facades.suite import GUESS_INSTANCES, PASS_MARK
 from bbtui.cli.console import open_console
 from bbtui.cli.output import EXIT_LEFT_OVER, AsJson, print_json, print_table, progress_bar, say
 from bbtui.cli.report import Formats, Output, Subsets, deliver
@@ -88,7 +88,7 @@ def check(
 @app.command()
 def audit(
     names: Annotated[list[str], typer.Argument(metavar="RUN...", help="Runs' names, or their folders.")],
-    pass_mark: Annotated[float, typer.Option(help="The mean score with which a model passes a task.")] = 90,
+    pass_mark: Annotated[float, typer.Option(help="The mean score with which a model passes a task.")] = PASS_MARK,
     analysis: Annotated[Many, typer.Option(help="Only passed, failed, inverted or agreed. Repeatable.")] = None,
     subsets: Subsets = None,
     in_console: Annotated[bool, typer.Option("--open", help="Open it in the console, for triage.")] = False,

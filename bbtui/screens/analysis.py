@@ -17,13 +17,12 @@ from bbcore.api.facades.findings import (
     ArmResults,
     audit_of,
     compare,
-    distinct,
     in_order,
-    load,
+    load_runs,
     narrowed_to,
     report_of,
 )
-from bbcore.api.facades.runs import RunFolder, find_run
+from bbcore.api.facades.runs import RunFolder
 from bbtui.dialogs.checklist import ChecklistDialog
 from bbtui.formatting import text
 from bbtui.screens.findings import FindingsScreen
@@ -51,9 +50,8 @@ class AnalysisScreen(FindingsScreen):
     def _report(self) -> Findings:
         runs, loaded = self._runs, self._loaded
         if not loaded:
-            folders = distinct(map(find_run, runs))
             with lasting_objects():
-                loaded = folders, [one for folder in folders for one in load(folder)]
+                loaded = load_runs(runs)
         if runs is self._runs:  # the user may have chosen others meanwhile
             self._loaded = loaded
         return report_of(*loaded, [self._subset] if self._subset else [])

@@ -9,28 +9,31 @@ from pathlib import Path
 from statistics import fmean
 from typing import NamedTuple, TypeVar
 
-from bbcore.analysis.arms import ArmResults, Record, load, narrowed
+from bbcore.analysis.arms import ArmResults, Record, narrowed
 from bbcore.analysis.audit_tables import LEAST_LEAD, LEAST_OTHER_TASKS, LEAST_UPSET, AuditTables
 from bbcore.analysis.findings import Findings
-from bbcore.analysis.report import describe, distinct, narrowed_to, subset_ids, warnings_about
+from bbcore.analysis.report import describe, load_runs, narrowed_to, subset_ids, warnings_about
 from bbcore.base.errors import UsageError
 from bbcore.checks.mode import ValueMode
 from bbcore.checks.registry import stored_mode
 from bbcore.checks.verdict import CheckResult, Mark
-from bbcore.store.folder import RunFolder, find_run
+from bbcore.store.folder import RunFolder
 from bbcore.store.formats import TryRecord
+from bbcore.suite.vocabulary import PASS_MARK
 
 AUDITS = ("passed", "failed", "inverted", "agreed")
-PASS_MARK = 90
 _DIGITS = 6
 T = TypeVar("T")
 K = TypeVar("K")
 
 
 class _Scored(NamedTuple):
-    model: str
     results: ArmResults
     record: TryRecord
+
+    @property
+    def model(self) -> str:
+        return self.results.model_name
 
     @property
     def marks(self) -> tuple[Mark, ...]:
@@ -44,10 +47,8 @@ _Means = dict[_Task, dict[str, float]]
 
 
 def audit(*runs: str | Path, subsets: Sequence[str] = (), pass_mark: float = PASS_MARK) -> Findings:
-    if not runs:
-        raise UsageError("Name at least one run.")
-    folders, chosen = distinct(map(find_run, runs)), subset_ids(subsets)
-    return audit_of(folders, [one for folder in folders for one in load(folder)], chosen, pass_mark)
+    chosen = subset_ids(subsets)
+    return audit_of(*load_runs(runs), chosen, pass_mark)
 
 
 def audit_of(
@@ -78,7 +79,7 @@ def audit_of(
 class _Audit:
     def __init__(self, arms: Sequence[ArmResults], pass_mark: float) -> None:
         self._pass_mark = pass_mark
-        self._scored = [_Scored(one.model_name, one, record) for one in arms for record in one.counted]
+        self._scored = [_Scored(one, record) for one in arms for record in one.counted]
 
     def passed(self) -> Iterator[Record]:
         return iter(sorted((r for r in self._tasks if r["lowest"] >= self._pass_mark), key=lambda r: -r["lowest"]))

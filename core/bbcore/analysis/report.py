@@ -18,10 +18,15 @@ from bbcore.suite.vocabulary import SUBSETS, subset_id
 
 def analyse(*runs: str | Path, subsets: Sequence[str] = ()) -> Findings:
     """Every analysis of the runs with these names, or in these folders. `subsets` narrows all of them."""
+    chosen = subset_ids(subsets)
+    return report_of(*load_runs(runs), chosen)
+
+
+def load_runs(runs: Sequence[str | Path]) -> tuple[list[RunFolder], list[ArmResults]]:
     if not runs:
         raise UsageError("Name at least one run.")
-    folders, chosen = distinct(map(find_run, runs)), subset_ids(subsets)
-    return report_of(folders, [one for folder in folders for one in load(folder)], chosen)
+    folders = distinct(map(find_run, runs))
+    return folders, [one for folder in folders for one in load(folder)]
 
 
 def report_of(folders: Sequence[RunFolder], all_arms: Sequence[ArmResults], subsets: Sequence[str] = ()) -> Findings:

@@ -14,6 +14,7 @@ from bbcore.runner.task_check import check_tasks
 from bbcore.suite.builder import Progress
 from bbcore.suite.task import load_tasks
 from bbcore.suite.template import write_task
+from bbcore.suite.vocabulary import PASS_MARK
 
 if TYPE_CHECKING:
     from bbcore.analysis.findings import Findings
@@ -62,7 +63,7 @@ def check(
     return [asdict(result) for result in check_tasks(spec, on_progress)]
 
 
-def audit(*runs: str | Path, subsets: Sequence[str] = (), pass_mark: float = 90) -> "Findings":
+def audit(*runs: str | Path, subsets: Sequence[str] = (), pass_mark: float = PASS_MARK) -> "Findings":
     """The tasks that these runs of real models cast doubt on."""
     from bbcore.analysis import audit  # it loads numpy and SciPy
 

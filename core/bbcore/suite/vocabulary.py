@@ -17,6 +17,8 @@ LEGACY_NAMES = dict(
 )
 DIFFICULTY_WEIGHTS = {"easy": 1.0, "medium": 1.5, "hard": 2.0}
 # One of each difficulty in each subset, and all six units, so that the demo ends within a minute.
+PASS_MARK = 90
+"""The mean score with which a model passes a task, in an audit."""
 DEMO_TASKS = (
     "band_power", "preprocess_to_file", "coherence_network",
     "hypnogram_figure", "sleep_architecture", "spindle_detection",

@@ -1,11 +1,11 @@
 """The analyses and their tables. This loads numpy and SciPy, so import it where it is first needed."""
 
 from bbcore.analysis.analyses import ANALYSES
-from bbcore.analysis.arms import ArmResults, load
+from bbcore.analysis.arms import ArmResults
 from bbcore.analysis.audit import AUDITS, audit_of
 from bbcore.analysis.diff import DIFF_ANALYSES, compare
 from bbcore.analysis.formats.documents import provenance
-from bbcore.analysis.report import distinct, narrowed_to, report_of
+from bbcore.analysis.report import load_runs, narrowed_to, report_of
 from bbcore.analysis.report_tables import in_order
 from bbcore.analysis.scores import Row, score_rows
 from bbcore.analysis.tables import Cell, Line, Selection, Table, axis_ends
@@ -23,9 +23,8 @@ __all__ = [
     "audit_of",
     "axis_ends",
     "compare",
-    "distinct",
     "in_order",
-    "load",
+    "load_runs",
     "narrowed_to",
     "provenance",
     "report_of",

@@ -7,9 +7,11 @@ from bbcore.recordings.datasets.local_copy import recordings_at_hand
 from bbcore.recordings.readers.options import ReadingOptions
 from bbcore.runner.task_check import GUESS_INSTANCES
 from bbcore.suite.task import Task, load_tasks
+from bbcore.suite.vocabulary import PASS_MARK
 
 __all__ = [
     "GUESS_INSTANCES",
+    "PASS_MARK",
     "Card",
     "ReadingOptions",
     "Task",
