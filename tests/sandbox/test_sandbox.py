@@ -26,6 +26,7 @@ from bbcore.sandbox.doctor import try_guarantees
 from bbcore.sandbox.local import LocalLauncher
 from bbcore.sandbox.profiles import Profile, code_profile
 from bbcore.sandbox.worker import main as worker
+from bbcore.sandbox.worker.paths import readable_parts
 from helpers import is_running, until
 from sandboxes import containers_with, in_containers_if_thorough
 
@@ -339,7 +340,7 @@ def test_a_hidden_package_among_the_libraries_is_left_out(tmp_path):
         (tmp_path / "site" / name).mkdir(parents=True)
     (tmp_path / "site" / "alias").symlink_to("bbcore")
     (tmp_path / "site" / "up").symlink_to("..")
-    parts = worker.readable_parts(str(tmp_path / "site"), [str(tmp_path / "site" / "bbcore")])
+    parts = readable_parts(str(tmp_path / "site"), [str(tmp_path / "site" / "bbcore")])
     assert list(parts) == [str(tmp_path / "site" / "numpy")]
 
 
@@ -348,7 +349,8 @@ def test_the_worker_stands_alone_and_has_the_syntax_of_python_3_9(path):
     tree = ast.parse(path.read_text(), feature_version=(3, 9))
     imported = [node.module for node in ast.walk(tree) if isinstance(node, ast.ImportFrom)]
     imported += [alias.name for node in ast.walk(tree) if isinstance(node, ast.Import) for alias in node.names]
-    assert {name.partition(".")[0] for name in imported if name != "bbcore.sandbox.worker"} <= sys.stdlib_module_names
+    foreign = {name.partition(".")[0] for name in imported if not name.startswith("bbcore.sandbox.worker")}
+    assert foreign <= sys.stdlib_module_names
 
 
 @confining_only

@@ -20,10 +20,10 @@ def _serve():
     listener, alive = fork_parent.inherited()
     worker_file, import_paths, modules = json.loads(sys.argv[1])
     worker = _load(worker_file)
-    sys.path[:] = worker.library_folders(import_paths)
+    sys.path[:] = worker.forks.paths.library_folders(import_paths)
     # Numba keeps the number of this descriptor. Closed in a child, it is the one that the worker opens next.
-    cache = worker.PlainFork({"scratch": os.getcwd()}).cache
-    worker.preload(modules)
+    cache = worker.forks.prepare({"scratch": os.getcwd(), "shares_imports": True}).cache
+    worker.forks.preload(modules)
 
     def become(settings, environment, channel):
         os.environ.clear()

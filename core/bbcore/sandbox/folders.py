@@ -8,7 +8,7 @@ from typing import NamedTuple
 
 from bbcore.sandbox.artifacts import FOLDER
 from bbcore.sandbox.session import INPUT_MOUNT, WORKSPACE_MOUNT
-from bbcore.sandbox.worker.main import remove_tree
+from bbcore.sandbox.worker.paths import remove_tree
 
 
 class Mount(NamedTuple):

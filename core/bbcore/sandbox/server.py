@@ -20,6 +20,8 @@ from bbcore.sandbox import host_limits
 from bbcore.sandbox.backends.base import Backend, Environment
 from bbcore.sandbox.profiles import SESSION_VARIABLES, SYSTEM_READABLE, Profile
 from bbcore.sandbox.worker import main as worker
+from bbcore.sandbox.worker.forks import REQUEST_BYTES
+from bbcore.sandbox.worker.paths import remove_tree
 
 MESSAGE_BYTES = 32 * 2**20
 
@@ -109,7 +111,7 @@ class ForkServer:
         # If the server is gone, the listener resolves every fork's exit.
         if self._socket:
             with contextlib.suppress(OSError):
-                socket.send_fds(self._socket, [json.dumps(request).encode().ljust(worker.REQUEST_BYTES)], descriptors)
+                socket.send_fds(self._socket, [json.dumps(request).encode().ljust(REQUEST_BYTES)], descriptors)
 
     def _release(self, number: int) -> None:
         for descriptor in self._in_transit.pop(number):
@@ -136,7 +138,7 @@ class ForkServer:
             if not (greeting := await _receive_line(ours)):
                 ours.close()
                 await asyncio.to_thread(process.wait)
-                worker.remove_tree(str(scratch))
+                remove_tree(str(scratch))
                 log.seek(0)
                 raise Ended("sandbox_fault", "its server did not start: " + last_line(log.read().decode("latin-1")))
         found = json.loads(greeting)
@@ -175,7 +177,7 @@ class ForkServer:
             self._exits.popitem()[1].set_result(None)
         await asyncio.to_thread(process.wait)
         if scratch.exists():
-            await asyncio.to_thread(worker.remove_tree, str(scratch))
+            await asyncio.to_thread(remove_tree, str(scratch))
 
 
 def _spawn(python: str, settings: dict[str, Any], log: IO[bytes]) -> subprocess.Popen[bytes]:

@@ -9,7 +9,7 @@ import tempfile
 from typing import Any
 
 from bbcore.sandbox.worker import supervisor
-from bbcore.sandbox.worker.main import OWN_PID, PR_SET_PDEATHSIG
+from bbcore.sandbox.worker.confinement import OWN_PID, PR_SET_PDEATHSIG
 
 # A list of what is allowed stays safe when the kernel grows new calls. Landlock governs the paths in these.
 ALLOWED_CALLS = """

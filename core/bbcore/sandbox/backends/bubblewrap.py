@@ -13,6 +13,7 @@ from bbcore.sandbox.backends.base import Backend, Environment, as_from_a_shell
 from bbcore.sandbox.folders import Folders, View
 from bbcore.sandbox.syscalls import compiled_filter, seccomp_obstacle
 from bbcore.sandbox.worker import main as worker
+from bbcore.sandbox.worker.paths import readable_parts
 
 _WORKER = "/sandbox/worker"
 
@@ -69,7 +70,7 @@ def _library_mounts(environment: Environment) -> dict[str, tuple[str, str]]:
     """Bubblewrap's option and source, by the path in the sandbox."""
     roots = sorted(root for root in set(environment.libraries) if os.path.exists(root) and not _is_the_kernels(root))
     mounts: dict[str, tuple[str, str]] = {}
-    for part in sorted({part for root in roots for part in worker.readable_parts(root, list(environment.hidden))}):
+    for part in sorted({part for root in roots for part in readable_parts(root, list(environment.hidden))}):
         if not _is_within(part, mounts):
             mounts[part] = ("--ro-bind", part)
     for root in roots:

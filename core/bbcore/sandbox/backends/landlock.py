@@ -1,4 +1,4 @@
-"""Landlock for files and seccomp for the rest. Each fork applies both to itself, in `worker/main.py`."""
+"""Landlock for files and seccomp for the rest. Each fork applies both to itself, in `worker/confinement.py`."""
 
 import ctypes
 import importlib

@@ -1,0 +1,1 @@
+"""On the import path of each Python that a session starts."""
