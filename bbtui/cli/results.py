@@ -1,14 +1,14 @@
 """`bbtui runs` and `show`."""
 
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from typing import Annotated, Any
 
 import typer
 
 from bbcore import list_runs, open_run
 from bbcore.api.facades.basics import DEFAULT_PROMPT, shorten
-from bbcore.api.facades.runs import Attempt, find_run
-from bbcore.api.facades.triage import CheckResult, JudgedPoint, Review, filters, with_id
+from bbcore.api.facades.runs import Attempt, RunFolder, TryRecord, find_run
+from bbcore.api.facades.triage import CheckResult, JudgedPoint, Review, filters, first_match, with_id
 from bbcore.api.facades.triage import show as show_value
 from bbtui.cli.output import AsJson, Filter, RunName, print_json, print_table, say
 from bbtui.formatting import text
@@ -52,7 +52,7 @@ def show(
         progress = folder.progress()
         journal, state = progress.journal, progress.state
         attempts = filters.arrange(journal.attempts.values(), where, sort, review)
-        _print_attempts(attempts, review)
+        _print_attempts(attempts, review, _found_in(folder, review, where, sort))
         for flying in journal.in_flight(state):
             print(text.clean(f"In flight: {flying.attempt[:8]}  {flying.instance}  {flying.model}  {flying.doing}"))
         counts = f"{len(journal.attempts)} of {folder.manifest.planned} ended"
@@ -61,7 +61,18 @@ def show(
         print(text.spending(journal.usage_so_far(state)))
 
 
-def _print_attempts(attempts: Sequence[Attempt], review: Review) -> None:
+def _found_in(folder: RunFolder, review: Review, where: str, sort: str | None) -> Callable[[TryRecord], str] | None:
+    """What a filter or an order that reads transcripts found in an attempt."""
+    sought = filters.sought_by(where)
+
+    def found(record: TryRecord) -> str:
+        match = first_match(folder, record, sought) if sought else None
+        return f"{match.source}: {match.text}" if match else text.work_counts(*review.index.counts(record))
+
+    return found if filters.reads_transcripts(where, sort) else None
+
+
+def _print_attempts(attempts: Sequence[Attempt], review: Review, found: Callable[[TryRecord], str] | None) -> None:
     settings = ["paradigm", *["prompt"] * any(one.record.prompt != DEFAULT_PROMPT for one in attempts)]
     headings: tuple[str, ...] = ("attempt", "instance", "model", *settings, "data", "score", "cause")
     headings += ("label", ">reviewed") if review.entries else ()
@@ -71,9 +82,10 @@ def _print_attempts(attempts: Sequence[Attempt], review: Review) -> None:
             *(text.data(r), text.outcome(r), text.cause(r)),
             *(review.label(r.attempt), text.score(review.score(r))),
         )[: len(headings)]
+        + ((found(r),) if found else ())
         for r in (one.record for one in attempts)
     ]
-    print_table(headings, rows)
+    print_table((*headings, "found") if found else headings, rows)
 
 
 def print_checks(attempt: dict[str, Any]) -> None:

@@ -1,4 +1,4 @@
-"""`bbtui triage`: labels, notes and overrides."""
+"""`bbtui triage`: labels, notes, overrides, groups and the index."""
 
 from pathlib import Path
 from typing import Annotated
@@ -8,7 +8,7 @@ import typer
 from bbcore import open_run
 from bbcore.api.facades.basics import user_path
 from bbcore.api.facades.triage import exporting, read_score
-from bbtui.cli.output import AsJson, Filter, RunName, print_json, print_table, say
+from bbtui.cli.output import AsJson, Filter, RunName, print_json, print_table, progress_bar, say
 from bbtui.formatting import text
 
 app = typer.Typer(help="Label attempts, add notes, and override checks.", rich_markup_mode=None)
@@ -62,7 +62,7 @@ def undo(name: RunName) -> None:
 @app.command()
 def groups(
     name: RunName,
-    by: Annotated[str, typer.Option(help="task, cause, trap, label, model, track, dataset and so on.")] = "task",
+    by: Annotated[str, typer.Option(help="task, cause, check, unit, exception, label, model and so on.")] = "task",
     where: Filter = None,
     as_json: AsJson = False,
 ) -> None:
@@ -83,6 +83,22 @@ def groups(
     ]
     scores = ("track", ">mean", ">best known") if graded else (">mean",)
     print_table((by, *scores, ">models failing", ">attempts", ">failures", ">labelled", "commonest cause"), rows)
+
+
+@app.command()
+def index(
+    name: RunName,
+    rebuild: Annotated[bool, typer.Option("--rebuild", help="Remove the index, and read every transcript.")] = False,
+    as_json: AsJson = False,
+) -> None:
+    """Index the transcripts now, so that the first `text:` filter does not wait."""
+    with progress_bar("Transcripts") as on_progress:
+        done = open_run(name).triage.index(rebuild=rebuild, on_progress=on_progress)
+    if as_json:
+        print_json(done)
+    else:
+        missing = f" Of those, {done['missing']:,} have no transcript." if done["missing"] else ""
+        say(f"{text.count(done['attempts'], 'attempt')} can be searched.{missing}")
 
 
 @app.command()

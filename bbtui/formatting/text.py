@@ -172,3 +172,10 @@ def point_mark(point: JudgedPoint) -> str:
 def point_answer(point: JudgedPoint) -> str:
     lacking = f", but it counts only with {' and '.join(point.lacks)}" if point.lacks else ""
     return f"{'Yes' if point.yes else 'No'}{lacking}. {point.reason}"
+
+
+def work_counts(turns: int | None, failed_cells: int | None, exceptions: Sequence[str]) -> str:
+    if failed_cells is None:
+        return "It has no transcript."
+    parts = [*([] if turns is None else [count(turns, "turn")]), count(failed_cells, "failed cell")]
+    return ", ".join(parts) + (f": {', '.join(exceptions)}" if exceptions else "")

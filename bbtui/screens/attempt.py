@@ -298,7 +298,12 @@ class AttemptScreen(BaseScreen[int], LabelActions, DebugActions):
             if words and not self._text.action_next_match():
                 raise UsageError(f"It is not in the {self._tab}.")
 
-        self.app.push_screen(InputDialog("Search", {"Text": ""}, find))
+        self.app.push_screen(InputDialog("Search", {"Text": self._sought_here()}, find))
+
+    def _sought_here(self) -> str:
+        """What the results' filter found in this attempt."""
+        found = (one.text for one in self.view.sought for event in self._try.events if one.pattern.search(event.text))
+        return next(found, "")
 
     def _text_in_view(self) -> str:
         if self._tab == "files":

@@ -2,15 +2,17 @@
 
 from rich.text import Text
 
-from bbcore.api.facades.basics import short_subset
-from bbcore.api.facades.runs import Attempt, known_tokens
-from bbcore.api.facades.triage import FAILING_BELOW, Group, Review, cause_of, is_failure
+from bbcore import UsageError
+from bbcore.api.facades.basics import short_subset, shorten
+from bbcore.api.facades.runs import Attempt, TryRecord, known_tokens
+from bbcore.api.facades.triage import FAILING_BELOW, Group, cause_of, first_match, is_failure
 from bbtui.dialogs.picker import Choice
 from bbtui.formatting import text
 from bbtui.state.run_view import RunView
 from bbtui.widgets.row_table import Column, RowTable
 
 NOTHING = "nothing"
+_ONE_LINE = 76
 _SHARED = [Choice(name[0], name) for name in ("task", "cause", "model", "label", "paradigm", "dataset", "instance")]
 SORTS = [
     Choice("s", "score"),
@@ -19,6 +21,8 @@ SORTS = [
     Choice("T", "tokens"),
     Choice("C", "cost"),
     Choice("S", "seconds"),
+    Choice("n", "turns"),
+    Choice("f", "failed_cells", "and failed tool calls"),
     Choice("-", NOTHING, "in the order in which they ended"),
 ]
 GROUPINGS = [
@@ -27,6 +31,9 @@ GROUPINGS = [
     Choice("s", "subset"),
     Choice("D", "difficulty"),
     Choice("T", "trap"),
+    Choice("k", "check", "each that lost points"),
+    Choice("u", "unit", "of each check that lost points"),
+    Choice("e", "exception", "each that a cell or a tool raised"),
     Choice("-", NOTHING, "a row for each attempt"),
 ]
 
@@ -100,18 +107,33 @@ def groups_table(view: RunView) -> RowTable[Group]:
     return RowTable(columns, cells, id="groups")
 
 
-def about(attempt: Attempt | None, review: Review) -> Text:
+def about(attempt: Attempt | None, view: RunView, *, searched: bool = False) -> Text:
     """What a narrow table has no columns for, and the evidence for the cause."""
     if attempt is None:
         return Text()
-    record = attempt.record
+    record, review = attempt.record, view.review
     facts = [record.instance, text.data(record), record.model, record.paradigm]
     if record.best_known is not None and record.cause not in ("below_best_known", "first_try_level"):  # theirs says so
         facts.insert(0, text.against_known(record.best_known, record.first_try))
     if (reviewed := review.score(record)) is not None:
         facts.insert(0, f"reviewed {text.score(reviewed)}")
     lines = [text.plain(" · ".join(facts), "dim"), text.plain(record.detail or "Enter opens the attempt.")]
+    if searched:
+        lines.insert(0, _what_was_found(record, view))
     return Text("\n").join(lines + [text.plain(f"✎ {note.text}") for note in review.notes.get(record.attempt, [])[-1:]])
+
+
+def _what_was_found(record: TryRecord, view: RunView) -> Text:
+    try:
+        match = first_match(view.folder, record, view.sought) if view.sought else None
+        if match is None:
+            return text.plain(text.work_counts(*view.review.index.counts(record)), "bold")
+    except (OSError, UsageError):
+        return Text("Its transcript cannot be read.", "bold red")
+    line = text.plain(shorten(f"{match.source}: {match.text}", _ONE_LINE))
+    for sought in view.sought:
+        line.highlight_regex(sought.pattern, "bold yellow")
+    return line
 
 
 def about_group(group: Group) -> Text:

@@ -7,7 +7,7 @@ from dataclasses import dataclass, replace
 from typing import Any, ClassVar, NamedTuple
 
 from rich.text import Text
-from textual import on
+from textual import on, work
 from textual.app import ComposeResult
 from textual.binding import Binding, BindingType
 from textual.containers import Vertical
@@ -25,12 +25,15 @@ from bbtui.formatting import text
 from bbtui.screens import result_tables
 from bbtui.screens.attempt import open_attempts
 from bbtui.state.run_view import RunView
+from bbtui.state.searching import Superseded
 from bbtui.widgets.filter_line import FilterLine
 from bbtui.widgets.row_table import RowTable
 from bbtui.widgets.text_view import clipped
 
 _ARRANGING_SHARE = 0.1
 """The share of the time that keeping up with a large live run may take from the keys."""
+_PROGRESS_SECONDS, _LONGEST_WAIT_SECONDS = 0.3, 10
+_SEARCHING = "Reading the transcripts…"
 
 
 @dataclass(frozen=True)
@@ -38,6 +41,10 @@ class _Layout:
     where: str = ""
     sort: str | None = None
     group: str | None = None
+
+    @property
+    def reads_transcripts(self) -> bool:
+        return filters.reads_transcripts(self.where, self.group or self.sort)
 
 
 class _Rows(NamedTuple):
@@ -51,8 +58,9 @@ class ResultsPane(Vertical, LabelActions, DebugActions):
         A filter is terms that must all hold, such as:
           model:x subset:sleep unit:numeric score<50 cause:unit_scale unlabelled
         Keys: model paradigm effort prompt task instance track subset dataset difficulty outcome ending cause trap \
-label note id, unit (has such a check) and lost (lost points in one).
-        Numbers: score reviewed ceiling best_known first_try tokens cost seconds repeat try.
+label note id exception, unit (has such a check), and lost and check (lost points in that unit or check).
+        text:ImportError searches transcripts and reports, without the prompts. text=N2 wants the whole word.
+        Numbers: score reviewed ceiling best_known first_try tokens cost seconds repeat try turns failed_cells.
         Flags: failure error labelled unlabelled noted overridden retried simulated real baseline.
         key:x holds x, key=x is x, a,b is either, -term is the opposite, and any other word is sought everywhere.
     """
@@ -77,6 +85,7 @@ label note id, unit (has such a check) and lost (lost points in one).
         self._rows = _Rows([], [], set())
         self._versions: tuple[int, int] | None = None
         self._due = 0.0
+        self._is_searching = False
         self._filter = FilterLine(where)
         self._table, self._groups = result_tables.results_table(view), result_tables.groups_table(view)
 
@@ -101,12 +110,41 @@ label note id, unit (has such a check) and lost (lost points in one).
     async def update_view(self) -> None:
         versions, layout = (self.view.journal_version, self.view.notes_version), self._layout
         if versions != self._versions and time.monotonic() >= self._due:
+            if layout.reads_transcripts:
+                if not self._is_searching:
+                    self._search(layout)
+                return
             started = time.process_time()
             rows = await asyncio.to_thread(self._arrange, layout)
             self._due = time.monotonic() + (time.process_time() - started) / _ARRANGING_SHARE * self.view.is_live
             if layout == self._layout:
                 self._versions = versions
                 self._show(rows)
+
+    @work(group="search", exclusive=True)
+    async def _search(self, layout: _Layout, cursor: int | None = None) -> None:
+        """The first search of a large run takes minutes, and the console stays in use meanwhile."""
+        if layout != self._layout:
+            return
+        self._is_searching, self._versions = True, (self.view.journal_version, self.view.notes_version)
+        searching, started = self.view.searching, time.process_time()
+        task = searching.start(lambda: self._arrange(layout))
+        while not (await asyncio.wait([task], timeout=_PROGRESS_SECONDS))[0]:
+            done, total = searching.progress
+            if total and layout == self._layout and not self.table.rows:
+                self.table.empty = f"{_SEARCHING} {done:,} of {total:,}. esc stops."
+                self.table.refresh()
+        self._is_searching = False
+        wait = min((time.process_time() - started) / _ARRANGING_SHARE, _LONGEST_WAIT_SECONDS)
+        self._due = time.monotonic() + wait * self.view.is_live
+        try:
+            if layout == self._layout:
+                self._show(task.result(), cursor)
+        except Superseded:
+            self._versions = None
+        except UsageError as error:
+            self.table.empty = "The search failed."
+            self._show_below(text.plain(f"✗ {error}", "bold red"))
 
     def _arrange(self, layout: _Layout) -> _Rows:
         attempts, review = self.view.attempts, self.view.review
@@ -117,9 +155,9 @@ label note id, unit (has such a check) and lost (lost points in one).
         return _Rows(attempts, groups, {one.record.attempt for one in attempts if is_failure(one.record)})
 
     def _lay_out(self, layout: _Layout, cursor: int = 0) -> bool:
-        """At once, so that a key which follows acts on the new rows."""
+        """At once, so that a key which follows acts on the new rows. During a search there are none."""
         try:
-            rows = self._arrange(layout)
+            rows = _Rows([], [], set()) if layout.reads_transcripts else self._arrange(layout)
         except UsageError as error:
             self._show_below(text.plain(f"✗ {error}", "bold red"))
             return False
@@ -127,7 +165,11 @@ label note id, unit (has such a check) and lost (lost points in one).
         self._table.display, self._groups.display = not layout.group, bool(layout.group)
         self._table.sorted_by = layout.sort
         self._groups.rename(0, (layout.group or "").capitalize())
+        self.view.searching.cancel()
+        self._is_searching = layout.reads_transcripts
         self._show(rows, cursor)
+        if self._is_searching:
+            self._search(layout, cursor)
         if not self._filter.has_focus:
             self._filter.value = layout.where
             self.screen.set_focus(self.table)
@@ -135,9 +177,10 @@ label note id, unit (has such a check) and lost (lost points in one).
         return True
 
     def _show(self, rows: _Rows, cursor: int | None = None) -> None:
-        self._rows = rows
+        self._rows, self.view.sought = rows, filters.sought_by(self._layout.where)
         narrowed = "No attempt passes the filter. Press / to change it, or esc to clear it."
         self.table.empty = narrowed if self.view.attempts else "No attempt has ended yet. Press 1 to watch them."
+        self.table.empty = _SEARCHING if self._is_searching else self.table.empty
         self._table.show(rows.attempts, key=(lambda one: one.record.attempt) if cursor is None else None)
         self._groups.show(rows.groups, key=(lambda group: (group.name, group.track)) if cursor is None else None)
         if cursor is not None:
@@ -151,14 +194,20 @@ label note id, unit (has such a check) and lost (lost points in one).
         labelled = len(self.view.review.labels.keys() & failures)
         progress = f"{labelled:,}/{len(failures):,}"
         tally = f"{part}{text.count(len(self.view.attempts), 'attempt')} · {progress} failures labelled"
+        if self._is_searching:
+            tally = ""
+        elif self._layout.reads_transcripts and (missing := len(self.view.review.index.missing)):
+            tally += f" · {missing:,} with no transcript"
         line = Text.assemble(f"{progress} labelled · ", text.plain(message, "bold")) if message else Text(tally)
         self.query_one("#tally", Static).update(line, layout=False)
 
     @on(RowTable.Highlighted)
     def _explain(self) -> None:
         row = self.table.current
-        why = result_tables.about_group(row) if isinstance(row, Group) else result_tables.about(row, self.view.review)
-        self._show_below(why)
+        if isinstance(row, Group):
+            self._show_below(result_tables.about_group(row))
+        else:
+            self._show_below(result_tables.about(row, self.view, searched=self._layout.reads_transcripts))
 
     def _show_below(self, words: Text) -> None:
         self.query_one("#why", Static).update(clipped(words, self.app.size.width - 2, 3), layout=False)
@@ -180,7 +229,7 @@ label note id, unit (has such a check) and lost (lost points in one).
             open_attempts(self._table, self.view, lambda: self.show_change(""))
             return
         self._above.append((self._layout, self._groups.cursor))
-        where = f"{self._layout.where} {filters.term(self._layout.group, event.row.name)}".strip()
+        where = f"{self._layout.where} {filters.group_term(self._layout.group, event.row.name)}".strip()
         if any(other.name == event.row.name and other is not event.row for other in self._rows.groups):
             where += f" {filters.term('track', event.row.track)}"
         self._lay_out(replace(self._layout, where=where, group=None))
@@ -252,7 +301,9 @@ label note id, unit (has such a check) and lost (lost points in one).
     def show_change(self, message: str, *, advance: bool = False, back_to: str | None = None) -> None:
         """The rows stay, even those that no longer pass the filter, so that nothing moves under the cursor."""
         table = self.table
-        if self._layout.group == "label":
+        if self._layout.group == "label" and self._layout.reads_transcripts:
+            self._search(self._layout)
+        elif self._layout.group == "label":
             self._show(self._arrange(self._layout))
 
         def is_wanted(place: int) -> bool:

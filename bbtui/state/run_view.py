@@ -11,7 +11,8 @@ from textual.screen import Screen
 from bbcore import UsageError
 from bbcore.api.facades.basics import lasting_objects
 from bbcore.api.facades.runs import Attempt, Entry, Journal, Notes, Progress, RunFolder, State, TryRecord
-from bbcore.api.facades.triage import Review
+from bbcore.api.facades.triage import Index, Review, Sought
+from bbtui.state.searching import Searching
 from bbtui.state.write_queue import WRITER
 
 _RECENT_TRIES = 2000
@@ -28,7 +29,10 @@ class RunView:
         self.outcomes: Counter[str | None] = Counter()
         self.lost_retries = 0
         self.recent: deque[TryRecord] = deque(maxlen=_RECENT_TRIES)
-        self.review = Review(folder, [])
+        self.searching = Searching(folder)
+        self.sought: Sequence[Sought] = ()
+        """What the results' filter looks for in transcripts."""
+        self.review = Review(folder, [], self.searching.index)
         self.journal_version = self.notes_version = 0
         self.last_label = ""
         self.attempt_screen: Screen[int] | None = None
@@ -59,6 +63,8 @@ class RunView:
     def forget(self) -> None:
         """What was read is hidden from the garbage collector, so a closed screen would keep it for good."""
         self._progress, self.attempts = Progress(self.folder), []
+        self.searching.cancel()
+        self.searching, self.review.index = Searching(self.folder), Index(self.folder)
         screen, self.attempt_screen = self.attempt_screen, None
         if screen and screen.is_attached and screen not in screen.app.screen_stack:
             screen.app.uninstall_screen(screen)
@@ -75,7 +81,8 @@ class RunView:
         """Only what this console did, so that two consoles of one user keep out of each other's way."""
         entries = self._done_here.pop() if self._done_here else []
         gone = {entry.id for entry in entries}
-        self.review = Review(self.folder, [entry for entry in self.review.entries if entry.id not in gone])
+        kept = [entry for entry in self.review.entries if entry.id not in gone]
+        self.review = Review(self.folder, kept, self.searching.index)
         for entry in entries:
             self._save(self._notes.remove, entry)
         return entries
@@ -108,7 +115,7 @@ class RunView:
         if (stamp := self._notes.stamp()) == self._notes_stamp:
             return
         self._notes_stamp = stamp
-        review = await asyncio.to_thread(Review, self.folder)
+        review = await asyncio.to_thread(Review, self.folder, None, self.searching.index)
         if self._saves:
             self._notes_stamp = None  # a key was pressed meanwhile, and that is not in what was read
         elif [entry.id for entry in review.entries] != [entry.id for entry in self.review.entries]:

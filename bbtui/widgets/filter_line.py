@@ -13,7 +13,7 @@ _SETTLE_SECONDS = 0.15
 _KNOWN = {**VOCABULARIES, "cause": [*list(LABELS)[:8], "unexplained"], "label": LABELS}
 _TERMS = [
     *(f"{key}<" for key in NUMBERS),
-    *(f"{key}:" for key in TEXTS),
+    *(f"{key}:" for key in ("text", *TEXTS)),
     *FLAGS,
     *(f"{key}:{value}" for key, values in _KNOWN.items() for value in values),
 ]
@@ -30,7 +30,7 @@ class FilterLine(Input):
         """The user has stopped typing for a moment."""
 
     def __init__(self, value: str) -> None:
-        hint = "/ filters, as in: model:x subset:sleep score<50 cause:trap unlabelled"
+        hint = "/ filters, as in: model:x score<50 cause:trap text:ImportError unlabelled"
         super().__init__(value, hint, suggester=_Terms(case_sensitive=True), select_on_focus=False, compact=True)
         self.can_focus = False  # so that its tab hands the keyboard to the table
         self._timer: Timer | None = None

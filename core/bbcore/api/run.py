@@ -134,6 +134,7 @@ class Run:
         progress, review, manifest = folder.progress(), Review(folder), folder.manifest
         state, journal, lost_retries = progress.state, progress.journal, progress.journal.lost_retries
         attempts = filters.arrange(journal.attempts.values(), where, sort, review)
+        searched = filters.reads_transcripts(where, sort)
         return {
             "run": folder.name,
             "status": state.status,
@@ -150,7 +151,11 @@ class Run:
             "pending_rescore": PendingRescore(folder).exists(),
             **folder.allowance().model_dump(exclude={"datasets"}),
             **_spending(journal.usage_so_far(state)),
-            "attempts": [self._describe(attempt, review, lost_retries) for attempt in attempts],
+            "attempts": [
+                self._describe(one, review, lost_retries)
+                | (review.index.counts(one.record)._asdict() if searched else {})
+                for one in attempts
+            ],
             "in_flight": [one.model_dump(mode="json") for one in journal.in_flight(state)],
         }
 

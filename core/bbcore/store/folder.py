@@ -26,7 +26,7 @@ from bbcore.store.journal import Journal
 from bbcore.store.lines import LineReader
 from bbcore.store.recovery import Progress
 from bbcore.suite.instance import Instance
-from bbcore.transcript.events import Event, Replied, read_event
+from bbcore.transcript.events import Event, Note, Replied, read_event
 
 R = TypeVar("R", bound=Record)
 _MANIFEST = "run.json"
@@ -144,6 +144,12 @@ class RunFolder:
     def transcripts(self, attempt: str, number: int) -> list[Event]:
         """The events of this try and the earlier ones. Each try begins with its brief."""
         return [event for one in range(1, number + 1) for event in self.try_folder(attempt, one).transcript()]
+
+    def work(self, attempt: str, number: int) -> list[Event]:
+        """The events of the try in which the model worked. A later one may only have checked its report again."""
+        events = self.try_folder(attempt, number).transcript()
+        earlier = next((one.report_from for one in events if isinstance(one, Note) and one.report_from), number)
+        return self.work(attempt, earlier) if 0 < earlier < number else events
 
     def marks(self, record: TryRecord) -> tuple[Mark, ...]:
         result = None if record.checks else self.try_folder(record.attempt, record.number).result()

@@ -1,6 +1,6 @@
 """`Run.triage`: labels, notes and overrides from Python."""
 
-from collections.abc import Iterable, Sequence
+from collections.abc import Callable, Iterable, Sequence
 from pathlib import Path
 from typing import Any
 
@@ -13,6 +13,7 @@ from bbcore.store.notes import Notes, current_author
 from bbcore.triage import entries, exporting, filters
 from bbcore.triage.groups import group_attempts
 from bbcore.triage.review import Review
+from bbcore.triage.search.index import Index
 
 
 class Triage:
@@ -68,6 +69,14 @@ class Triage:
         """Write those rows to a `.csv` or `.json` file, and give their number."""
         exporting.write_rows(rows := self.labels(where), user_path(path))
         return len(rows)
+
+    def index(self, *, rebuild: bool = False, on_progress: Callable[[int, int], None] | None = None) -> dict[str, int]:
+        """Index the transcripts now, and not at the first search. Gives the `attempts`, and how many are `missing`."""
+        index = Index(self._folder, on_progress)
+        if rebuild:
+            index.remove()
+        index.update(records := [attempt.record for attempt in self._folder.journal().attempts.values()])
+        return {"attempts": len(records), "missing": len(index.missing)}
 
     def _select(self, where: str, review: Review) -> list[Attempt]:
         return filters.arrange(self._folder.journal().attempts.values(), where, None, review)

@@ -58,13 +58,18 @@ def _units(marks: tuple[Mark, ...]) -> tuple[str, ...]:
 
 
 @lru_cache(8192)
-def _lost_units(marks: tuple[Mark, ...]) -> tuple[str, ...]:
-    return tuple(mark.unit for mark in marks if mark.score not in (1, None))
+def _of_lost_marks(name: str, marks: tuple[Mark, ...]) -> tuple[str, ...]:
+    return tuple(dict.fromkeys(getattr(mark, name) for mark in marks if mark.score not in (1, None)))
 
 
-def _lost(attempt: Attempt, review: Review) -> tuple[str, ...]:
-    record = attempt.record
-    return _lost_units(review.marks(record)) if record.best_known is None or is_failure(record) else ()
+def _lost(name: str) -> Callable[[Attempt, Review], tuple[str, ...]]:
+    """The `unit` or the `id` of each check that lost points."""
+
+    def read(attempt: Attempt, review: Review) -> tuple[str, ...]:
+        record = attempt.record
+        return _of_lost_marks(name, review.marks(record)) if record.best_known is None or is_failure(record) else ()
+
+    return read
 
 
 def _stored(name: str) -> Callable[[Attempt, Review], Any]:
@@ -86,11 +91,18 @@ GROUPS: dict[str, Callable[[Attempt, Review], str]] = {
     **{name: _stored(name) for name in ("prompt", "track", "outcome", "ending")},
     "twin": lambda attempt, _: attempt.record.twin or "",
 }
+OVERLAPPING_GROUPS: dict[str, Callable[[Attempt, Review], tuple[str, ...]]] = {
+    "check": _lost("id"),
+    "unit": _lost("unit"),
+    "exception": lambda attempt, review: review.index.counts(attempt.record).exceptions,
+}
+"""An attempt is in each of these groups that it fits."""
 TEXTS: dict[str, Callable[[Attempt, Review], str | tuple[str, ...]]] = {
     **GROUPS,
+    **OVERLAPPING_GROUPS,
     "id": _stored("attempt"),
     "unit": lambda attempt, review: _units(review.marks(attempt.record)),
-    "lost": _lost,
+    "lost": _lost("unit"),
     "note": _notes,
 }
 NUMBERS: dict[str, Callable[[Attempt, Review], float | None]] = {
@@ -102,7 +114,12 @@ NUMBERS: dict[str, Callable[[Attempt, Review], float | None]] = {
     "seconds": _stored("seconds"),
     "repeat": _stored("repeat"),
     "try": _stored("number"),
+    "turns": lambda attempt, review: review.index.counts(attempt.record).turns,
+    "failed_cells": lambda attempt, review: review.index.counts(attempt.record).failed_cells,
 }
+TEXT = "text"
+FROM_TRANSCRIPTS = (TEXT, "exception", "turns", "failed_cells")
+"""The keys that need the index, and so may take a while."""
 FLAGS: dict[str, Callable[[Attempt, Review], object]] = {
     "failure": lambda attempt, _: is_failure(attempt.record),
     "error": lambda attempt, _: attempt.record.outcome == "error",
@@ -127,13 +144,18 @@ VOCABULARIES: dict[str, Iterable[str]] = {
 """The keys whose every value is known, so that a misspelt one can be named."""
 
 
+def prepare(key: str, attempts: Iterable[Attempt], review: Review) -> None:
+    if key in FROM_TRANSCRIPTS:
+        review.index.update([attempt.record for attempt in attempts])
+
+
 def sort_attempts(attempts: Iterable[Attempt], order: str, review: Review) -> list[Attempt]:
     """By a key, or from the largest down by `-key`. Those with no value come last either way."""
     key = order.removeprefix("-")
     facts: dict[str, Callable[[Attempt, Review], Any]] = {**NUMBERS, **GROUPS}
     if key not in facts:
         raise unknown("sort key", key, facts)
-    rows = list(attempts)
+    prepare(key, rows := list(attempts), review)
     values = [facts[key](attempt, review) for attempt in rows]
     present = [place for place, value in enumerate(values) if value not in (None, "")]
     present.sort(key=values.__getitem__, reverse=order != key)

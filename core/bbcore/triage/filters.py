@@ -8,9 +8,21 @@ from typing import NamedTuple
 
 from bbcore.base.errors import UsageError, unknown
 from bbcore.store.journal import Attempt
-from bbcore.triage.facts import FLAGS, NUMBERS, TEXTS, VOCABULARIES, searched_text, sort_attempts
+from bbcore.triage.facts import (
+    FLAGS,
+    FROM_TRANSCRIPTS,
+    NUMBERS,
+    TEXT,
+    TEXTS,
+    VOCABULARIES,
+    prepare,
+    searched_text,
+    sort_attempts,
+)
 from bbcore.triage.review import Review
+from bbcore.triage.search.contents import Sought, folded
 
+KEYS = (*TEXTS, TEXT, *NUMBERS)
 _COMPARISONS = {"<=": operator.le, ">=": operator.ge, "<": operator.lt, ">": operator.gt, "=": operator.eq}
 _QUOTED = r'"(?:[^"\\]|\\.)*"'
 _TERM = re.compile(
@@ -37,6 +49,22 @@ def term(key: str, value: object) -> str:
     return f"{key}={quoted}"
 
 
+def group_term(key: str, name: str) -> str:
+    """The term for the attempts of a group."""
+    return term("lost" if key == "unit" else key, name)
+
+
+def reads_transcripts(where: str, *keys: str | None) -> bool:
+    """Whether this filter does, or sorting or grouping by one of these keys."""
+    named = [*(one.key for one in parse(where)), *(key.removeprefix("-") for key in keys if key)]
+    return any(key in FROM_TRANSCRIPTS for key in named)
+
+
+def sought_by(where: str) -> list[Sought]:
+    """What the filter wants to be in a transcript."""
+    return [sought for one in parse(where) if one.key == TEXT and not one.negated for sought in _sought(one)]
+
+
 def parse(text: str) -> list[Term]:
     """Raises `UsageError`, which names the term that is wrong."""
     terms, rest = [], text.strip()
@@ -52,8 +80,9 @@ def parse(text: str) -> list[Term]:
 
 def select(attempts: Iterable[Attempt], terms: Sequence[Term], review: Review) -> list[Attempt]:
     kept = list(attempts)
-    for one in terms:
-        holds = _test(one, review)
+    # The other terms go first, so that fewer transcripts are read.
+    for one in sorted(terms, key=lambda one: one.key in FROM_TRANSCRIPTS):
+        holds = _test(one, kept, review)
         kept = [attempt for attempt in kept if holds(attempt) != one.negated]
     return kept
 
@@ -66,9 +95,9 @@ def arrange(attempts: Iterable[Attempt], where: str, sort: str | None, review: R
 
 def _term(key: str, sign: str, typed: str, *, negated: bool) -> Term:
     values = tuple(_unquoted(value).casefold() for value in _VALUE.findall(typed))
-    if key and key not in TEXTS | NUMBERS:
-        raise unknown("filter key", key, [*TEXTS, *NUMBERS])
-    if not values:
+    if key and key not in KEYS:
+        raise unknown("filter key", key, KEYS)
+    if not values or (key == TEXT and not all(map(folded, values))):
         raise UsageError(f"{key}{sign} needs a value." if key else f"{typed!r} is not a term.")
     if not key:
         flag = _SPELLINGS.get(typed.casefold(), typed.casefold())
@@ -82,7 +111,7 @@ def _term(key: str, sign: str, typed: str, *, negated: bool) -> Term:
     if sign not in ":=":
         raise UsageError(f"{key} is not a number. Write {key}:{typed} or {key}={typed}.")
     for value in values:
-        if key in VOCABULARIES and not any(_fits(sign, value, known) for known in VOCABULARIES[key]):
+        if value and key in VOCABULARIES and not any(_fits(sign, value, known) for known in VOCABULARIES[key]):
             raise unknown(key, value, VOCABULARIES[key])
     return Term(key, sign, values, negated)
 
@@ -102,7 +131,15 @@ def _fits(sign: str, wanted: str, found: str) -> bool:
     return wanted == found if sign == "=" else wanted in found
 
 
-def _test(one: Term, review: Review) -> Callable[[Attempt], bool]:
+def _sought(one: Term) -> list[Sought]:
+    return [Sought(folded(value), whole=one.operator == "=") for value in one.values]
+
+
+def _test(one: Term, attempts: Sequence[Attempt], review: Review) -> Callable[[Attempt], bool]:
+    if one.key == TEXT:
+        having = review.index.find([attempt.record for attempt in attempts], _sought(one))
+        return lambda attempt: attempt.record.attempt in having
+    prepare(one.key, attempts, review)
     if one.operator == "flag":
         flag = FLAGS[one.values[0]]
         return lambda attempt: bool(flag(attempt, review))
@@ -118,7 +155,7 @@ def _test(one: Term, review: Review) -> Callable[[Attempt], bool]:
 
     @cache  # a large run has few distinct values
     def fits(found: str | tuple[str, ...]) -> bool:
-        texts = [found] if isinstance(found, str) else found
+        texts = [found] if isinstance(found, str) else found or [""]
         return any(_fits(one.operator, wanted, text.casefold()) for wanted in one.values for text in texts)
 
     text = TEXTS[one.key]

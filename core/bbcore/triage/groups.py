@@ -9,7 +9,7 @@ from bbcore.base.errors import unknown
 from bbcore.models.baseline_names import is_baseline
 from bbcore.store.formats import TryRecord
 from bbcore.store.journal import Attempt
-from bbcore.triage.facts import GROUPS
+from bbcore.triage.facts import GROUPS, OVERLAPPING_GROUPS, prepare
 from bbcore.triage.review import Review
 
 FAILING_BELOW = 50
@@ -37,13 +37,16 @@ class Group:
 
 def group_attempts(attempts: Iterable[Attempt], key: str, review: Review, *, by_track: bool = True) -> list[Group]:
     """Track by track, the worst first: by the number of failures for a kind of failure, and otherwise by score."""
-    if key not in GROUPS:
-        raise unknown("group key", key, GROUPS)
-    name_of, members = GROUPS[key], defaultdict(list)
+    if not (names_of := GROUPS.get(key) or OVERLAPPING_GROUPS.get(key)):
+        raise unknown("group key", key, [*GROUPS, *OVERLAPPING_GROUPS])
+    prepare(key, attempts := list(attempts), review)
+    members = defaultdict(list)
     for attempt in attempts:
-        members[name_of(attempt, review), attempt.record.track if by_track else ""].append(attempt)
+        names, track = names_of(attempt, review), attempt.record.track if by_track else ""
+        for name in (names,) if isinstance(names, str) else names or ("",):
+            members[name, track].append(attempt)
     groups = [_group(name, track, group, review) for (name, track), group in members.items()]
-    if key in ("cause", "trap", "label", "ending"):
+    if key in ("cause", "trap", "label", "ending", *OVERLAPPING_GROUPS):
         groups.sort(key=lambda group: (not group.name, -group.failures, -len(group.attempts), group.name))
     else:
         groups.sort(key=lambda group: (group.mean is None, (group.mean or 0) - (group.best_known or 0), group.name))

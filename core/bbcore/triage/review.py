@@ -9,13 +9,16 @@ from bbcore.store.folder import RunFolder
 from bbcore.store.formats import TryRecord
 from bbcore.store.journal import Attempt
 from bbcore.store.notes import Entry, Notes
+from bbcore.triage.search.index import Index
 
 
 class Review:
     """An override is about one try's answer; the rest outlasts a retry. With no `entries`, the run's own are read."""
 
-    def __init__(self, folder: RunFolder, entries: Iterable[Entry] | None = None) -> None:
+    def __init__(self, folder: RunFolder, entries: Iterable[Entry] | None = None, index: Index | None = None) -> None:
         self._folder = folder
+        self.index = index or Index(folder)
+        """Of the transcripts. It reads nothing until it is asked."""
         self.entries: list[Entry] = []
         self.labels: dict[str, Entry] = {}
         self.notes: dict[str, list[Entry]] = {}

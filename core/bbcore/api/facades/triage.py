@@ -23,6 +23,8 @@ from bbcore.triage.facts import (
 from bbcore.triage.groups import FAILING_BELOW, Group, group_attempts
 from bbcore.triage.previews import File, Previewer, artifact_of, files_of, reference_of
 from bbcore.triage.review import Review
+from bbcore.triage.search.contents import Sought, first_match
+from bbcore.triage.search.index import Index
 from bbcore.values import as_label, as_number, show
 
 __all__ = [
@@ -40,6 +42,7 @@ __all__ = [
     "File",
     "Grade",
     "Group",
+    "Index",
     "Instance",
     "JudgedPoint",
     "Judgement",
@@ -48,6 +51,7 @@ __all__ = [
     "Pair",
     "Previewer",
     "Review",
+    "Sought",
     "Timeline",
     "artifact_of",
     "as_label",
@@ -58,6 +62,7 @@ __all__ = [
     "falls_short",
     "files_of",
     "filters",
+    "first_match",
     "gap_marker",
     "group_attempts",
     "is_failure",

@@ -1,0 +1,1 @@
+"""Searching a run's transcripts, through an index that can always be built again."""
