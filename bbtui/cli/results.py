@@ -90,7 +90,11 @@ def _print_attempts(attempts: Sequence[Attempt], review: Review, found: Callable
 
 def print_checks(attempt: dict[str, Any]) -> None:
     data = "simulated" if attempt["simulated"] else attempt["dataset"]
-    print(text.clean(f"{attempt['instance']} on {data}, {attempt['model']}: {attempt['outcome']}"), end=" ")
+    heading = f"{attempt['instance']} on {data}, {attempt['model']}:"
+    if not attempt["outcome"]:
+        print(text.clean(f"{heading} cut off, with no score"))
+        return
+    print(text.clean(f"{heading} {attempt['outcome']}"), end=" ")
     reviewed = "" if attempt["reviewed_score"] is None else f", reviewed {text.score(attempt['reviewed_score'])}"
     why = ": ".join(filter(None, (attempt["cause"], attempt["detail"])))
     known = (

@@ -82,7 +82,7 @@ def groups(
         for group in found
     ]
     scores = ("track", ">mean", ">best known") if graded else (">mean",)
-    print_table((by, *scores, ">models failing", ">attempts", ">failures", ">labelled", "commonest cause"), rows)
+    print_table((by, *scores, ">models low", ">attempts", ">failures", ">labelled", "commonest cause"), rows)
 
 
 @app.command()

@@ -209,7 +209,9 @@ class AttemptScreen(BaseScreen[int], LabelActions, DebugActions):
         self.app.push_screen(PreviewScreen(file, self._try.files))
 
     def _say(self, message: str) -> None:
-        self.query_one("#said", Static).update(text.plain(message, "bold"), layout=False)
+        said = self.query_one("#said", Static)
+        said.update(text.plain(message, "bold"), layout=False)
+        said.display = said.display or bool(message)  # its row is the checks' until there is something to say
 
     def action_tab(self, number: int) -> None:
         if _TABS[number - 1] != self._tab:

@@ -38,6 +38,7 @@ from bbtui.widgets.title_bar import TitleBar
 from bbtui.widgets.toggles import Toggles
 
 _SETTLE_SECONDS = 0.2
+_COUNTING = "Counting the instances and the cost…"
 _SELECTING = {
     "tracks",
     "subsets",
@@ -101,7 +102,7 @@ class NewRunScreen(BaseScreen[None]):
     def compose(self) -> ComposeResult:
         yield TitleBar("new run")
         yield self._form
-        yield Static("Counting the instances…", id="size", classes="line")
+        yield Static(_COUNTING, id="size", classes="line")
         yield Static(id="problem", classes="line")
         yield KeyBar()
 
@@ -120,6 +121,7 @@ class NewRunScreen(BaseScreen[None]):
     @on(Input.Changed)
     def _changed(self) -> None:
         self._say("#problem", "")
+        self._say("#size", _COUNTING)  # the figures of the fields as they were must not stand meanwhile
         self._recount()
 
     @work(exclusive=True, group="count")

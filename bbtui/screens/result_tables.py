@@ -84,7 +84,7 @@ def groups_table(view: RunView) -> RowTable[Group]:
         *[Column("Track", 9)] * graded,
         Column("Mean", 7),
         *[Column("Best", 5)] * graded,
-        Column("Models fail", 11),
+        Column("Models low", 11),
         Column("Attempts", 8, right=True, needs=100 + 10 * graded),
         Column("Failures", 8, right=True),
         Column("Labelled", 8, right=True),
@@ -138,7 +138,7 @@ def _what_was_found(record: TryRecord, view: RunView) -> Text:
 
 def about_group(group: Group) -> Text:
     means = sorted(group.by_model.items(), key=lambda pair: -pair[1])
-    heading = f"Enter opens the group, and a label is for all its failures. Under {FAILING_BELOW} fails."
+    heading = f"Enter opens the group, and a label is for all its failures. Under {FAILING_BELOW} is low."
     if group.track == "challenge":
-        heading = f"Enter opens it, and a label is for all its failures. Under {FAILING_BELOW}% of Best fails."
+        heading = f"Enter opens it; a label is for all its failures. Under {FAILING_BELOW}% of Best is low."
     return Text.assemble((heading, "dim"), "\n", text.plain(" · ".join(f"{m} {text.score(s)}" for m, s in means)))

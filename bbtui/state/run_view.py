@@ -11,7 +11,7 @@ from textual.screen import Screen
 from bbcore import UsageError
 from bbcore.api.facades.basics import lasting_objects
 from bbcore.api.facades.runs import Attempt, Entry, Journal, Notes, Progress, RunFolder, State, TryRecord
-from bbcore.api.facades.triage import Index, Review, Sought
+from bbcore.api.facades.triage import Index, Review, Sought, is_failure
 from bbtui.state.searching import Searching
 from bbtui.state.write_queue import WRITER
 
@@ -27,7 +27,7 @@ class RunView:
         self.state: State | None = None
         self.attempts: list[Attempt] = []
         self.outcomes: Counter[str | None] = Counter()
-        self.lost_retries = 0
+        self.failures = self.lost_retries = 0
         self.recent: deque[TryRecord] = deque(maxlen=_RECENT_TRIES)
         self.searching = Searching(folder)
         self.sought: Sequence[Sought] = ()
@@ -103,6 +103,7 @@ class RunView:
             self.attempts = list(self.journal.attempts.values())
             self.lost_retries = len(self.journal.lost_retries)
             self.outcomes = Counter([attempt.record.outcome for attempt in self.attempts])
+            self.failures = sum(is_failure(attempt.record) for attempt in self.attempts)
         return self._progress.state, records
 
     async def _load_notes(self) -> None:

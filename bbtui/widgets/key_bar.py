@@ -1,12 +1,15 @@
-"""The bottom line of each screen: the keys that work now."""
+"""The bottom of each screen: the keys that work now."""
+
+from itertools import accumulate
 
 from rich.text import Text
 from textual import events
 from textual.binding import ActiveBinding
+from textual.geometry import Size
 from textual.screen import Screen
 from textual.widget import Widget
 
-_ALWAYS_SHOWN = ("escape", "question_mark", "f1")
+_LAST = ("escape", "question_mark", "f1")
 _MOVEMENTS = ("scroll_", "page_", "move(", "page(", "jump(", "cursor_", "delete_", "home", "end", "select_")
 
 
@@ -22,32 +25,50 @@ def keys_of(screen: Screen[object]) -> list[list[ActiveBinding]]:
 
 
 class KeyBar(Widget):
-    """Textual's Footer cuts off what does not fit. This leaves out whole keys, and never the one for help."""
+    """Textual's Footer cuts off what does not fit. This takes as many lines as the keys need."""
 
     ALLOW_SELECT = False
 
-    def __init__(self) -> None:
-        super().__init__()
-        self._right_edges: list[tuple[int, str]] = []
-
     def on_mount(self) -> None:
-        self.screen.bindings_updated_signal.subscribe(self, lambda _: self.refresh(), immediate=True)
+        self.screen.bindings_updated_signal.subscribe(self, self._keys_changed, immediate=True)
 
-    def render(self) -> Text:
+    def _keys_changed(self, _: object) -> None:
+        # A new layout draws the whole screen again, which is traffic over SSH.
+        self.refresh(layout=len(self._lines(self.size.width)) != self.size.height)
+
+    def _lines(self, width: int) -> list[dict[str, Text]]:
+        """Each with its keys and their labels. They move closer where that saves a line."""
         bindings = [keys[0].binding for keys in keys_of(self.screen) if keys[0].binding.show]
         style = f"bold {self.app.theme_variables['footer-key-foreground']}"
-        shown = {
-            one.key: Text.assemble(" ", (self.app.get_key_display(one), style), f" {one.description} ")
-            for one in sorted(bindings, key=lambda one: one.key in _ALWAYS_SHOWN)
+        labels = {
+            one.key: Text.assemble(" ", (self.app.get_key_display(one), style), f" {one.description}")
+            for one in sorted(bindings, key=lambda one: one.key in _LAST)
         }
-        spare = [key for key in shown if key not in _ALWAYS_SHOWN]
-        while spare and sum(part.cell_len for part in shown.values()) > self.size.width:
-            del shown[spare.pop()]
-        line, self._right_edges = Text(no_wrap=True), []
-        for key, part in shown.items():
-            self._right_edges.append((line.append(part).cell_len, key))
-        return line
+        return min((_filled(labels, width, gap) for gap in (" ", "")), key=len)
+
+    def get_content_height(self, container: Size, viewport: Size, width: int) -> int:
+        return len(self._lines(width))
+
+    def render(self) -> Text:
+        lines = [Text().join(line.values()) for line in self._lines(self.size.width)]
+        for line in lines:
+            line.rstrip()
+        return Text("\n", no_wrap=True).join(lines)
 
     def on_click(self, event: events.Click) -> None:
-        if key := next((key for edge, key in self._right_edges if event.x < edge), None):
-            self.app.simulate_key(key)
+        for line in self._lines(self.size.width)[event.y : event.y + 1]:
+            edges = accumulate(label.cell_len for label in line.values())
+            if key := next((key for key, edge in zip(line, edges, strict=True) if event.x < edge), None):
+                self.app.simulate_key(key)
+
+
+def _filled(labels: dict[str, Text], width: int, gap: str) -> list[dict[str, Text]]:
+    lines: list[dict[str, Text]] = [{}]
+    used = 0
+    for key, label in labels.items():
+        if used and used + label.cell_len > width:
+            lines.append({})
+            used = 0
+        lines[-1][key] = label + gap
+        used += lines[-1][key].cell_len
+    return lines

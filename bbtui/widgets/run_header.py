@@ -34,7 +34,7 @@ class RunHeader(Static):
         ended, planned = len(view.attempts), view.folder.manifest.planned
         facts = [
             f"{ended:,}/{planned:,}",
-            f"{view.outcomes['failed']:,} failed",
+            text.count(view.failures, "failure"),
             text.count(view.outcomes["error"], "error"),
         ]
         if pace and (left := pace.seconds_for(planned - ended)):

@@ -91,6 +91,9 @@ async def test_the_form_tests_a_model_guesses_the_cost_and_saves_a_spec(server, 
         for field, value in typed.items():
             paste(pilot, value, f"#{field}")
         await see(pilot, "✓ it answers", "12 attempts", "2 efforts", "Roughly 300k tokens and $0.71")
+        paste(pilot, "30", "#repeats")
+        await see(pilot, "Counting", without=["12 attempts"])
+        paste(pilot, "3", "#repeats")
         await pilot.press("ctrl+s")
         await answer(pilot, str(home / "spec.yaml"))
         await see(pilot, "Saved. Start it with: bbtui run")

@@ -13,7 +13,7 @@ async def test_the_scores_and_the_analysis_keep_the_tracks_apart(data_folder):
     async with console(both_tracks(data_folder)) as pilot:
         await see(pilot, "five_things")
         await pilot.press("v", "m")
-        shown = await see(pilot, "Models fail", "Best")
+        shown = await see(pilot, "Models low", "Best")
         assert (shown.count(" guided "), shown.count(" challenge ")) == (3, 3)
         await pilot.press("end", "enter")
         await see(pilot, "track=challenge", "1 of 6 attempts")

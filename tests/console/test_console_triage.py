@@ -222,7 +222,7 @@ async def test_an_image_a_table_a_signal_and_a_corrupt_file_are_previewed_throug
 async def test_an_imported_run_can_be_triaged(official):
     folder, _ = import_results(official / "sample/results.json", "theirs", official / "sample")
     async with console(folder) as pilot:
-        await see(pilot, "7/7", "1 failed", "2 errors", "7 attempts")
+        await see(pilot, "7/7", "4 failures", "0/4 failures labelled", "2 errors", "7 attempts")
         await pilot.press("down", "enter")
         await see(pilot, "71.3", "O2, P3, O1", "2 of 3 found", "− Missing")
         await pilot.press("i")

@@ -147,3 +147,12 @@ def test_brainagent_is_stepped_and_exported_from_the_command_line(server, tmp_pa
     printed = run_python(tmp_path / "tools.py", cwd="/").splitlines()
     loaded = next(event.text for event in session.events() if event.kind == "tool_result" and event.agent)
     assert printed == [str(json.loads(loaded)), "'Traces'"]
+
+
+def test_an_attempt_that_is_ended_says_so(server, tmp_path, bare_python):
+    write_case(tmp_path)
+    names = {"models": "openai/target", "parser": "rules", "api_base": server.url}
+    session = debugger.start("Core-case1-case1_01", bbcore.RunSpec(official=tmp_path, python=bare_python, **names))
+    session.wait()
+    printed = command("step", session.name, "end")
+    assert printed.endswith("openai/target: cut off, with no score\n") and "None" not in printed

@@ -70,7 +70,9 @@ class Try:
             ending = "disk_full" if is_full(error) else "internal_fault"
             result = self._unscored(Ended(ending, f"{type(error).__name__}: {error}"))
         record = result.record
-        headline = record.outcome or record.ending if record.score is None else f"{record.outcome} {record.score:.1f}"
+        # On a screen, a failure is any attempt that lost points.
+        word = "unfinished" if record.outcome == "failed" else record.outcome or record.ending
+        headline = word if record.score is None else f"{word} {record.score:.1f}"
         self.recorder.add(Finished(text="; ".join(filter(None, (headline, record.detail)))))
         return result
 
