@@ -197,6 +197,38 @@ def remove(name: Annotated[str, typer.Argument(help="A dataset that you added.")
     bbcore.data.remove(name)
 
 
+@app.command()
+def clean(
+    homes: Annotated[
+        list[Path] | None,
+        typer.Option("--home", metavar="DIR", help="Keep what the runs of this BBTUI_HOME need too. Repeatable."),
+    ] = None,
+    forget_missing: Annotated[
+        bool, typer.Option("--forget-missing", help="Also free what is held for runs that cannot be found.")
+    ] = False,
+    dry_run: Annotated[bool, typer.Option("--dry-run", help="Say what would be freed, and remove nothing.")] = False,
+    as_json: AsJson = False,
+) -> None:
+    """Free the built instances that no run needs. Datasets are not touched."""
+    done = bbcore.data.clean(homes=homes or (), forget_missing=forget_missing, dry_run=dry_run)
+    if as_json:
+        print_json(done)
+        return
+    print(
+        f"{'Would free' if dry_run else 'Freed'} {size(done['bytes'])} in {text.count(done['files'], 'file')}. "
+        f"Kept {size(done['needed_bytes'])} for {text.count(done['runs'], 'run')}."
+    )
+    if done["held_bytes"]:
+        say(f"Another {size(done['held_bytes'])} is held for runs that cannot be found:")
+        for run in done["missing_runs"][:_LISTED]:
+            say(f"  {run}")
+        if more := done["missing_runs"][_LISTED:]:
+            say(f"  and {len(more):,} more, which --json lists")
+        if done["earlier_files"]:
+            say("  any that an earlier bbtui made in another BBTUI_HOME")
+        say("If they are gone, add --forget-missing, with --home DIR for each that is elsewhere.")
+
+
 def _reading_options(context: typer.Context) -> dict[str, Any]:
     given = {key: value for key in ReadingOptions.model_fields if (value := context.params.get(key)) is not None}
     for key in given.keys() & {"unit", "names", "stage_map", "event_names"}:

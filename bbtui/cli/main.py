@@ -20,6 +20,7 @@ from bbtui.cli import (
     report,
     results,
     run,
+    runs,
     sandbox,
     tasks,
     tools,
@@ -40,13 +41,16 @@ for control in (
     controls.adjust,
 ):
     app.command()(control)
-for reader in (results.runs, results.show, report.report, report.diff, doctor.doctor):
-    app.command()(reader)
+app.command()(results.show)
+app.command()(report.report)
+app.command(cls=report.DiffCommand)(report.diff)
+app.command()(doctor.doctor)
 for tool in (debug.debug, debug.fork, debug.step, debug.variant, debug.prompts, debug.script):
     app.command()(tool)
 app.command("import")(official.import_file)
 app.command()(official.export)
 app.command()(official.verify)
+app.add_typer(runs.app, name="runs")
 app.add_typer(tasks.app, name="tasks")
 app.add_typer(data.app, name="data")
 app.add_typer(official_setup.app, name="official")

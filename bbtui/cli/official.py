@@ -1,6 +1,7 @@
-"""`bbtui import`, `export` and `verify`: bundles, and the BrainBench authors' formats."""
+"""`bbtui import`, `export` and `verify`: bundles, JSON lines, and the BrainBench authors' formats."""
 
 import json
+import sys
 from pathlib import Path
 from typing import Annotated
 
@@ -9,7 +10,7 @@ import typer
 import bbcore
 from bbcore.api.facades.basics import require_known
 from bbcore.api.facades.runs import RunFolder
-from bbtui.cli.output import RunName, print_json, say, say_notices
+from bbtui.cli.output import Filter, RunName, print_json, say, say_notices
 from bbtui.formatting import text
 
 
@@ -28,22 +29,27 @@ def import_file(
 def export(
     name: RunName,
     file_format: Annotated[
-        str, typer.Option("--format", help="official (the authors' result file) or bundle.")
-    ] = "official",
+        str | None,
+        typer.Option("--format", help="official (the authors' result file), jsonl or bundle. Default: official."),
+    ] = None,
     output: Annotated[Path | None, typer.Option("-o", "--output", help="A file; for several, a folder.")] = None,
     model: Annotated[str | None, typer.Option("-m", "--model", help="Only this model.")] = None,
     paradigm: Annotated[str | None, typer.Option("-p", "--paradigm", help="Only this paradigm.")] = None,
     repeat: Annotated[int | None, typer.Option(help="Only this repeat.")] = None,
     track: Annotated[str | None, typer.Option(help="Only the guided or the challenge track.")] = None,
+    where: Filter = None,
     with_restricted: Annotated[
         bool, typer.Option("--with-restricted", help="Bundle the artifacts from data that may not be passed on too.")
     ] = False,
 ) -> None:
-    """Write a whole run as a bundle, or its results in the authors' format, to standard output by default.
+    """Write a run's results in the authors' format or as JSON lines, to standard output by default; or a bundle.
 
     One of the authors' files holds one model, paradigm, repeat and track.
     """
-    require_known("format", [file_format], ["official", "bundle"])
+    file_format = file_format or ("jsonl" if output and output.suffix.casefold() == ".jsonl" else "official")
+    require_known("format", [file_format], ["official", "jsonl", "bundle"])
+    if where and file_format != "jsonl":
+        raise bbcore.UsageError("--filter is for --format jsonl.")
     run = bbcore.open_run(name)
     if file_format == "bundle":
         if model or paradigm or repeat or track:
@@ -54,6 +60,14 @@ def export(
         return
     if with_restricted:
         raise bbcore.UsageError("--with-restricted is for --format bundle.")
+    if file_format == "jsonl":
+        written = run.export_jsonl(
+            output or sys.stdout.buffer, where=where or "", model=model, paradigm=paradigm, repeat=repeat, track=track
+        )
+        say_notices(written["notices"])
+        if output:
+            say(f"Wrote {text.count(written['attempts'], 'attempt')} to {written['path']}")
+        return
     if output is None:
         print_json(run.official_result(model=model, paradigm=paradigm, repeat=repeat, track=track))
         return

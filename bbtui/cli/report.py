@@ -1,17 +1,19 @@
 """`bbtui report` and `diff`."""
 
+import re
 import sys
 from pathlib import Path
 from typing import Annotated, Any
 
 import typer
+from typer.core import TyperCommand
 
 import bbcore
 from bbcore import UsageError
 from bbcore.api.facades.basics import DEFAULT_PROMPT, lasting_objects, short_subset
 from bbcore.api.facades.runs import legend, marked
 from bbtui.cli.flags import Tracks
-from bbtui.cli.output import AsJson, print_table, say
+from bbtui.cli.output import EXIT_LEFT_OVER, AsJson, print_table, say
 from bbtui.formatting import text
 
 _FORMATS = "markdown, csv, json, latex, html, or figures as png or pdf. Repeatable, with --output."
@@ -21,7 +23,11 @@ _ATTEMPTS = "Add the attempts that pass this filter to the HTML page, such as 's
 _RESTRICTED = "With --attempts, also show figures from data that may not be passed on."
 _COLUMN = "A column of the table: overall, a subset, a difficulty, a unit, mpad, cost and more. Repeatable."
 _RENAME = "A display name for a model, paradigm, effort, prompt, run or column. Repeatable."
+_FAIL_UNDER = "Exit with 1 if a model's overall score is under this, or too few of its attempts are scored."
+_FAIL_IF_WORSE = "Exit with 1 if B is more than POINTS (0 if left out) worse overall, or too few attempts are scored."
+_MIN_COVERAGE = "The share of each subset's attempts that a gate needs scored, from 0 to 1. Default: 0.9."
 
+MinCoverage = Annotated[float | None, typer.Option(metavar="SHARE", help=_MIN_COVERAGE)]
 Formats = Annotated[list[str] | None, typer.Option("--format", "-f", help=_FORMATS)]
 Output = Annotated[Path | None, typer.Option("--output", "-o", help=_OUTPUT)]
 Subsets = Annotated[list[str] | None, typer.Option("--subset", help="Only this subset. Repeatable.")]
@@ -46,6 +52,8 @@ def report(
     rename: Annotated[list[str] | None, typer.Option(metavar="OLD=NEW", help=_RENAME)] = None,
     published: Annotated[Path | None, typer.Option(metavar="CSV", help="Rows that others have published.")] = None,
     no_intervals: Annotated[bool, typer.Option("--no-intervals", help="Leave the table's intervals out.")] = False,
+    fail_under: Annotated[float | None, typer.Option(metavar="SCORE", help=_FAIL_UNDER)] = None,
+    min_coverage: MinCoverage = None,
     tracks: Tracks = None,
     subsets: Subsets = None,
     formats: Formats = None,
@@ -59,8 +67,8 @@ def report(
     if with_restricted and attempts is None:
         raise UsageError("--with-restricted is for --attempts.")
     if table or columns or rename or published or no_intervals:
-        if analysis or attempts is not None:
-            raise UsageError("A table for a paper stands alone. Leave out --analysis and --attempts.")
+        if analysis or (attempts, fail_under, min_coverage) != (None, None, None):
+            raise UsageError("A table for a paper stands alone. Leave out --analysis, --attempts and --fail-under.")
         findings = bbcore.paper_table(
             *names,
             columns=columns or (),
@@ -72,7 +80,14 @@ def report(
     else:
         if attempts is not None and "html" not in formats_for(output, formats or []):
             raise UsageError("Only the HTML page shows attempts. Add: --output report.html")
-        findings = bbcore.analyse(*names, attempts=attempts, with_restricted=with_restricted, **narrowing)
+        findings = bbcore.analyse(
+            *names,
+            attempts=attempts,
+            with_restricted=with_restricted,
+            fail_under=fail_under,
+            min_coverage=min_coverage,
+            **narrowing,
+        )
     deliver(findings, analysis, formats, output, as_json)
 
 
@@ -83,6 +98,20 @@ def _display_names(given: list[str]) -> dict[str, str]:
     return {old.strip(): new.strip() for old, _, new in parts}
 
 
+class DiffCommand(TyperCommand):
+    """Typer has no flag whose value may be left out."""
+
+    def parse_args(self, ctx: Any, args: list[str]) -> list[str]:
+        followed = zip(args, [*args[1:], ""], strict=False)
+        given = [f"{one}=0" if one == "--fail-if-worse" and not _is_points(after) else one for one, after in followed]
+        return super().parse_args(ctx, given)
+
+
+def _is_points(word: str) -> bool:
+    """Also `2,5` and `5%`, which are then refused as such, and not taken for a run."""
+    return bool(re.fullmatch(r"[-+]?\d*[.,]?\d+%?", word))
+
+
 @lasting_objects()
 def diff(
     a: Annotated[str, typer.Argument(metavar="A", help=_SIDE)],
@@ -91,6 +120,8 @@ def diff(
     analysis: Annotated[
         list[str] | None, typer.Option(help="Only difference, tasks, instances or settle. Repeatable.")
     ] = None,
+    fail_if_worse: Annotated[float | None, typer.Option(metavar="[POINTS]", help=_FAIL_IF_WORSE)] = None,
+    min_coverage: MinCoverage = None,
     tracks: Tracks = None,
     subsets: Subsets = None,
     formats: Formats = None,
@@ -98,7 +129,15 @@ def diff(
     as_json: AsJson = False,
 ) -> None:
     """Compare two runs, models, paradigms, efforts or prompts on the instances that they share."""
-    findings = bbcore.diff(a, b, subsets=subsets or (), tracks=tracks or (), top=top)
+    findings = bbcore.diff(
+        a,
+        b,
+        subsets=subsets or (),
+        tracks=tracks or (),
+        top=top,
+        fail_if_worse=fail_if_worse,
+        min_coverage=min_coverage,
+    )
     deliver(findings, analysis, formats, output, as_json)
 
 
@@ -124,6 +163,12 @@ def deliver(
         from bbtui.cli.findings_text import print_findings
 
         print_findings(findings)
+    if gate := findings.gate:
+        sys.stdout.flush()  # so that the verdict is last in a log of both streams
+        for reason in gate["reasons"]:
+            say(f"Gate {'passed' if gate['passed'] else 'failed'}: {reason}")
+        if not gate["passed"]:
+            raise typer.Exit(EXIT_LEFT_OVER)
 
 
 def print_report(rows: list[dict[str, Any]]) -> None:

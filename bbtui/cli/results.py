@@ -1,31 +1,17 @@
-"""`bbtui runs` and `show`."""
+"""`bbtui show`."""
 
 from collections.abc import Callable, Sequence
 from typing import Annotated, Any
 
 import typer
 
-from bbcore import list_runs, open_run
+from bbcore import open_run
 from bbcore.api.facades.basics import DEFAULT_PROMPT, shorten
 from bbcore.api.facades.runs import Attempt, RunFolder, TryRecord, find_run
 from bbcore.api.facades.triage import CheckResult, JudgedPoint, Review, filters, first_match, with_id
 from bbcore.api.facades.triage import show as show_value
-from bbtui.cli.output import AsJson, Filter, RunName, print_json, print_table, say
+from bbtui.cli.output import AsJson, Filter, RunName, print_json, print_table
 from bbtui.formatting import text
-
-
-def runs(
-    tags: Annotated[list[str] | None, typer.Option("--tag", help="Only runs with this tag.")] = None,
-    as_json: AsJson = False,
-) -> None:
-    """List the runs, newest first."""
-    found = [run for run in list_runs() if set(tags or ()) <= set(run.get("tags", ()))]
-    if as_json:
-        print_json(found)
-    elif not found:
-        say("No run has those tags." if tags else "No runs yet. Try: bbtui demo")
-    else:
-        print_table(("run", "status", ">ended", ">errors", ">tokens", "started", "models"), map(text.run_cells, found))
 
 
 def show(

@@ -8,6 +8,7 @@ from typing import Any
 
 from bbcore.api.facades.basics import shorten
 from bbcore.api.facades.debugging import Stop
+from bbcore.api.facades.housekeeping import REMOVED
 from bbcore.api.facades.runs import Manifest, TryRecord
 from bbcore.api.facades.triage import CheckResult, show
 from bbtui.formatting import text
@@ -31,7 +32,8 @@ def of_repeats(ended: Sequence[TryRecord], planned: int) -> str:
 
 
 def how_to_try(variant: Path, manifest: Manifest) -> str:
-    like = ["--like", manifest.debug.run] if manifest.debug and manifest.debug.run else ["-m", manifest.arms[0].model]
+    origin = manifest.debug and manifest.debug.run
+    like = ["--like", origin] if origin and not origin.endswith(REMOVED) else ["-m", manifest.arms[0].model]
     command = shlex.join(["bbtui", "run", *like, "--prompt", "default", "--prompt", str(variant)])
     return f"Wrote {variant}. Try it with: {command}"
 

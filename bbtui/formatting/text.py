@@ -4,6 +4,7 @@ import time
 from collections.abc import Collection, Mapping, Sequence
 from typing import Any
 
+from rich.filesize import decimal
 from rich.text import Text
 
 from bbcore.api.facades.basics import NOTHING as NOTHING
@@ -155,14 +156,15 @@ def entry_in_history(one: Entry, attempt: str, shown_try: int) -> str:
 
 
 def run_cells(run: Mapping[str, Any]) -> tuple[object, ...]:
-    """A run's row in a list: name, status, ended, errors, tokens, start and models."""
+    """A run's row in a list: name, status, ended, errors, tokens, size, start and models."""
     status = Text(run["status"], STATUS_STYLES.get(run["status"], ""))
+    size = "" if run["bytes"] is None else decimal(run["bytes"])
     if run["status"] == "unreadable":
-        return run["run"], status, "", "", "", "", run["message"]
+        return run["run"], status, "", "", "", size, "", run["message"]
     counts = f"{run['ended']}/{run['planned']}", run["errors"], f"{run['tokens']:,}"
     models = "debug: " * run["debug"] + ", ".join(run["models"])
     about = " ".join([models, *(f"#{tag}" for tag in run["tags"]), *(["·", *run["note"].split()] * bool(run["note"]))])
-    return run["run"], status, *counts, moment(run["created"]), about
+    return run["run"], status, *counts, size, moment(run["created"]), about
 
 
 def point_mark(point: JudgedPoint) -> str:

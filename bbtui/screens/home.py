@@ -1,5 +1,6 @@
 """The home screen: the list of runs. The other screens are imported on demand, to keep the first paint quick."""
 
+import asyncio
 import time
 from typing import Any, ClassVar
 
@@ -11,7 +12,7 @@ from textual.screen import Screen
 from bbcore import UsageError, list_runs
 from bbcore.api.facades.runs import RunFolder, find_run
 from bbtui.actions.navigation import OpenAnalysis
-from bbtui.formatting import text
+from bbtui.formatting import housekeeping_text, text
 from bbtui.screens.base import BaseScreen
 from bbtui.widgets.key_bar import KeyBar
 from bbtui.widgets.row_table import Column, RowTable
@@ -23,6 +24,7 @@ _COLUMNS = (
     Column("Ended", 11, right=True),
     Column("Errors", 6, right=True),
     Column("Tokens", 11, right=True),
+    Column("Size", 8, right=True),
     Column("Started", 16, needs=100),
     Column("Models", 12, grows=3),
 )
@@ -48,6 +50,8 @@ class HomeScreen(BaseScreen[None]):
         Binding("a", "analyse", "Analysis", tooltip="The paper's analyses, with plots."),
         Binding("t", "suite", "Tasks and data"),
         Binding("o", "official", "Official", tooltip="Set up the paper's own benchmark."),
+        Binding("r", "rename", "Rename", tooltip="Give the run another name."),
+        Binding("d,delete", "remove", "Remove", tooltip="Delete the run for good. It asks first."),
     ]
 
     def __init__(self) -> None:
@@ -71,7 +75,10 @@ class HomeScreen(BaseScreen[None]):
     @work(thread=True)
     def _load(self) -> None:
         started = time.thread_time()
-        runs = list_runs()
+        runs = list_runs(sizes=bool(self._table.rows))
+        if any(run["bytes"] is None for run in runs):  # a large run takes seconds to measure
+            self.app.call_from_thread(self._show, runs)
+            runs = list_runs()
         self._due = time.monotonic() + (time.thread_time() - started) / _LISTING_SHARE
         self.app.call_from_thread(self._show, runs)
 
@@ -108,6 +115,40 @@ class HomeScreen(BaseScreen[None]):
     def action_analyse(self) -> None:
         if run := self._table.current:
             self.app.post_message(OpenAnalysis(run["run"]))
+
+    def action_rename(self) -> None:
+        from bbcore import rename_run
+        from bbtui.dialogs.text_input import InputDialog
+
+        def rename(name: str) -> None:
+            if name != old:
+                self._changed(housekeeping_text.renamed(rename_run(old, name)))
+
+        if run := self._table.current:
+            old = run["run"]
+            hint = "Its forks and repeats get the new name too."
+            self.app.push_screen(InputDialog(f"Rename {old}", {"Name": old}, rename, hint))
+
+    def action_remove(self) -> None:
+        if run := self._table.current:
+            self._remove(run["run"])
+
+    @work(group="remove")
+    async def _remove(self, name: str) -> None:
+        from bbcore import remove_run
+        from bbcore.api.facades.housekeeping import plan_removal
+        from bbtui.dialogs.confirm import ConfirmDialog
+
+        try:
+            details = housekeeping_text.before_removal(await asyncio.to_thread(plan_removal, name))
+            if await self.app.push_screen_wait(ConfirmDialog(f"Remove {name}?", details)):
+                self._changed(housekeeping_text.removed(await asyncio.to_thread(remove_run, name)))
+        except UsageError as error:
+            self.show_error(error)
+
+    def _changed(self, message: str) -> None:
+        self.notify(text.clean(message), markup=False)
+        self._load()
 
     def action_suite(self) -> None:
         from bbtui.screens.suite import SuiteScreen

@@ -21,6 +21,7 @@ from bbcore.api.facades.planning import (
     configuration,
     control,
     estimate_instances,
+    files_in_use,
     plan_run,
     save_parser,
     userfiles,
@@ -209,6 +210,7 @@ class NewRunScreen(BaseScreen[None]):
             self._start(spec, saves_parser)
 
     @work(thread=True, group="start")
+    @files_in_use()
     def _start(self, spec: RunSpec, saves_parser: bool) -> None:
         try:
             plan = plan_run(spec, self._on_progress)

@@ -21,6 +21,7 @@ if TYPE_CHECKING:
     from bbcore.runner.estimate import estimate_cost
     from bbcore.runner.spec import RunSpec, read_spec
     from bbcore.store.catalogue import list_runs
+    from bbcore.store.housekeeping import remove_run, rename_run
     from bbcore.suite import kit
     from bbcore.toolbox import plugins
 
@@ -53,6 +54,8 @@ __all__ = [
     "plan_official_setup",
     "plugins",
     "read_spec",
+    "remove_run",
+    "rename_run",
     "setup_official",
     "start_demo",
     "start_run",
@@ -77,6 +80,7 @@ _PLACES = {
     "RunSpec": "runner.spec:RunSpec",
     "UsageError": "base.errors:UsageError",
     "list_runs": "store.catalogue:list_runs",
+    **{name: f"store.housekeeping:{name}" for name in ("remove_run", "rename_run")},
     "estimate_cost": "runner.estimate:estimate_cost",
     "model_choices": "models.choices:model_choices",
     "try_model": "models.probe:try_model",

@@ -28,8 +28,8 @@ def same_on_any_machine(tmp_path):
 
 
 def snapshot_of(app):
-    """A model call's duration is the one figure that a test cannot set, so it is blanked."""
-    shown = re.sub(r"(?<= out) · [\d.]+ s", lambda found: " " * len(found[0]), screen_text(app))
+    """A test cannot set a model call's duration or a run's size, so they are blanked."""
+    shown = re.sub(r"(?<= out) · [\d.]+ s|[\d.]+ kB(?= lab/)", lambda found: " " * len(found[0]), screen_text(app))
     return "".join(line.rstrip() + "\n" for line in shown.split("\n"))
 
 

@@ -11,6 +11,7 @@ from bbcore.analysis.arms import ArmResults, Record, allowing_for_baselines, by_
 from bbcore.analysis.caveats import legend, marked, marks_of
 from bbcore.analysis.estimates import OVERALL, SCORES, Estimate, Sample, estimate, mean, shared
 from bbcore.analysis.findings import Findings
+from bbcore.analysis.gate import difference_gate, require_limits
 from bbcore.analysis.paired import UNCLEAR, Paired, verdicts_in_two_families
 from bbcore.analysis.report import describe, distinct, narrowed_to, subset_ids, track_ids, warnings_about
 from bbcore.analysis.report_data import Part
@@ -33,12 +34,21 @@ _Paired = dict[Pair, tuple[Sample, Sample]]
 
 
 def diff(
-    a: str | Path, b: str | Path, *, subsets: Sequence[str] = (), tracks: Sequence[str] = (), top: int = 10
+    a: str | Path,
+    b: str | Path,
+    *,
+    subsets: Sequence[str] = (),
+    tracks: Sequence[str] = (),
+    top: int = 10,
+    fail_if_worse: float | None = None,
+    min_coverage: float | None = None,
 ) -> Findings:
     """B minus A. Each is `RUN`, or `RUN:NAME,…` with names of a model, a paradigm, an effort or a prompt.
 
-    The tables list the `top` changes each way, and the rows hold them all.
+    The tables list the `top` changes each way, and the rows hold them all. With `fail_if_worse`, the findings' `gate`
+    says whether B is at most so many points worse.
     """
+    require_limits("--fail-if-worse", fail_if_worse, min_coverage)
     (first, wanted_a), (second, wanted_b) = _side(str(a)), _side(str(b))
     subsets, tracks = subset_ids(subsets), track_ids(tracks)
     loaded = {
@@ -46,24 +56,33 @@ def diff(
         for folder in distinct((first, second))
     }
     side_a, side_b = _choose(*loaded[first.path], wanted_a, tracks), _choose(*loaded[second.path], wanted_b, tracks)
-    return compare(f"{a} → {b}{narrowed_to(subsets, tracks)}", side_a, side_b, top)
+    gate = (
+        None
+        if fail_if_worse is None
+        else difference_gate(_matched(side_a, side_b), side_b, fail_if_worse, min_coverage)
+    )
+    return compare(f"{a} → {b}{narrowed_to(subsets, tracks)}", side_a, side_b, top, gate)
 
 
-def compare(title: str, side_a: Sequence[ArmResults], side_b: Sequence[ArmResults], top: int) -> Findings:
+def compare(
+    title: str, side_a: Sequence[ArmResults], side_b: Sequence[ArmResults], top: int, gate: Record | None = None
+) -> Findings:
     all_arms = [*side_a, *side_b]
     folders = list(dict.fromkeys(one.folder for one in all_arms if one.folder))
     warnings = list(warnings_about(folders, all_arms))
     paired = {(a, b): both for a, b in _matched(side_a, side_b) if all(both := shared(a.scores, b.scores))}
-    if not paired:
+    if not (paired or gate):
         raise UsageError(" ".join([f"{title}: no instance has a score on both sides.", *warnings]))
     if alone := [one for one in all_arms if not any(one in pair for pair in paired)]:
         names = (" ".join(one.arm.words) + f" ({one.track} track)" * (len(by_track(all_arms)) > 1) for one in alone)
         warnings.append(f"Left out, with no counterpart on the other side: {'; '.join(names)}.")
     parts = {
         track: _part({pair: both for pair, both in paired.items() if pair[0].track == track}, top)
-        for track in by_track([a for a, _ in paired])
+        for track in by_track([a for a, _ in paired] or side_b)
     }
-    return Findings(title, [describe(folder, list(dict.fromkeys(all_arms))) for folder in folders], warnings, parts)
+    return Findings(
+        title, [describe(folder, list(dict.fromkeys(all_arms))) for folder in folders], warnings, parts, gate=gate
+    )
 
 
 def _part(paired: _Paired, top: int) -> Part:
@@ -194,6 +213,8 @@ class _DiffTables:
             cells[1:1] = Cell(row["verdict"], selection=selection), p
             return Line([*self._labels(row), short_subset(row["subset"])], cells)
 
+        if not rows:
+            return Table("difference", "Difference", "", [], [], [], "No instance has a score on both sides.")
         first, *rest = _columns(plotted=True, counts=True)
         varies_prompt = any(one.arm.prompt != DEFAULT for pair in self._pairs.values() for one in pair)
         named = [key for key in _NAMES if key != "prompt" or varies_prompt]

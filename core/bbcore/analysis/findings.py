@@ -21,7 +21,7 @@ class Findings(ReportData):
             track: part._replace(analyses={name: part.analyses[name] for name in analyses})
             for track, part in self._parts.items()
         }
-        return Findings(self.title, self.runs, self.warnings, parts, self.sheets)
+        return Findings(self.title, self.runs, self.warnings, parts, self.sheets, self.gate)
 
     def frame(self, analysis: str | None = None) -> "pd.DataFrame":
         """One analysis as a pandas frame, or all of them one below the other, as in the CSV file."""

@@ -9,6 +9,7 @@ from bbcore.analysis.analyses import ANALYSES
 from bbcore.analysis.arms import ArmResults, Record, by_track, load, narrowed
 from bbcore.analysis.comparability import comparability_warnings
 from bbcore.analysis.findings import Findings
+from bbcore.analysis.gate import require_limits, score_gate
 from bbcore.analysis.report_data import Part
 from bbcore.analysis.report_tables import ReportTables
 from bbcore.base.errors import UsageError, require_known
@@ -24,15 +25,20 @@ def analyse(
     tracks: Sequence[str] = (),
     attempts: str | None = None,
     with_restricted: bool = False,
+    fail_under: float | None = None,
+    min_coverage: float | None = None,
 ) -> Findings:
     """Every analysis of the runs with these names, or in these folders. `subsets` and `tracks` narrow all of them.
 
     The HTML page also shows the attempts that pass the filter `attempts`. Their figures from data that may not be
-    passed on need `with_restricted`.
+    passed on need `with_restricted`. With `fail_under`, the findings' `gate` says whether every model reaches it.
     """
+    require_limits("--fail-under", fail_under, min_coverage)
     chosen = subset_ids(subsets), track_ids(tracks)
     folders, arms = load_runs(runs)
     findings = report_of(folders, arms, *chosen)
+    if fail_under is not None:
+        findings.gate = score_gate(narrowed(arms, *chosen), [one.name for one in folders], fail_under, min_coverage)
     if attempts is not None:
         from bbcore.analysis.attempt_sheets import sheets_of  # it loads the sandbox
 

@@ -32,9 +32,10 @@ class ReportData:
         warnings: list[str],
         parts: Mapping[str, Part],
         sheets: Sequence["Sheet"] = (),
+        gate: Record | None = None,
     ) -> None:
-        """`sheets` are the attempts that the HTML page shows."""
-        self.sheets = sheets
+        """`sheets` are the attempts that the HTML page shows. `gate` has `passed` and `reasons`, if one was set."""
+        self.sheets, self.gate = sheets, gate
         self.title, self.runs, self.warnings = title, runs, warnings
         self._parts, self.tracks = parts, list(parts)
         self.analyses = list(parts[self.tracks[0]].analyses)
@@ -53,7 +54,7 @@ class ReportData:
     def data(self) -> dict[str, Any]:
         """What `--json` prints."""
         analyses = {_JSON_KEYS.get(name, name): self.rows(name) for name in self.analyses}
-        return analyses | {"runs": self.runs, "warnings": self.warnings}
+        return analyses | {"runs": self.runs, "warnings": self.warnings} | ({"gate": self.gate} if self.gate else {})
 
     def table(self, analysis: str, track: str | None = None) -> Table:
         """Of this track, or of the first."""

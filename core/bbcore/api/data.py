@@ -1,10 +1,10 @@
-"""`bbcore.data`: listing, fetching, inspecting, adding and removing datasets.
+"""`bbcore.data`: listing, fetching, inspecting, adding and removing datasets, and freeing built instances.
 
 `options` are the keys of `ReadingOptions`. The readers are imported on first use, since they load numpy and MNE.
 """
 
 import builtins
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from pathlib import Path
 from typing import Any, NamedTuple
 
@@ -16,9 +16,10 @@ from bbcore.recordings.datasets.fetch import FetchError
 from bbcore.recordings.datasets.local_copy import recordings_at_hand
 from bbcore.recordings.readers.options import ReadingOptions
 from bbcore.runner.selection import why_tasks_do_not_apply
+from bbcore.store import cleaning
 from bbcore.suite.builder import Progress
 
-__all__ = ["FetchError", "FetchProgress", "add", "fetch", "inspect", "list", "remove"]
+__all__ = ["FetchError", "FetchProgress", "add", "clean", "fetch", "inspect", "list", "remove"]
 
 _LISTED_FAILURES = 5
 
@@ -126,6 +127,15 @@ def remove(name: str) -> None:
     from bbcore.recordings.datasets.adding import remove_dataset
 
     remove_dataset(name)
+
+
+def clean(*, homes: Sequence[str | Path] = (), forget_missing: bool = False, dry_run: bool = False) -> dict[str, Any]:
+    """Remove the built instances that no run needs. `homes` are further BBTUI_HOMEs, whose runs are known from then on.
+
+    Files that a run which cannot be found may need are held back, unless `forget_missing`.
+    """
+    given = [homes] if isinstance(homes, str | Path) else homes
+    return cleaning.clean([*map(user_path, given)], forget_missing=forget_missing, dry_run=dry_run)
 
 
 def _credit(name: str, card: Card) -> dict[str, Any]:

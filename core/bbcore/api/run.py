@@ -3,22 +3,25 @@
 import json
 import re
 import time
+from collections import Counter
 from collections.abc import Sequence
 from dataclasses import asdict
 from pathlib import Path
-from typing import Any
+from typing import IO, Any
 
+from bbcore.base.claims import files_in_use
 from bbcore.base.errors import UsageError, require_known
-from bbcore.base.files import user_path, write_atomically
+from bbcore.base.files import digest, replacing, user_path, write_atomically
 from bbcore.models.baseline_names import is_baseline
 from bbcore.models.client import Role, Usage, known_tokens, total
 from bbcore.runner import control, rescoring
 from bbcore.runner.estimate import estimate_cost
 from bbcore.runner.plan import demo_spec, plan_run
+from bbcore.runner.sharing import closed_datasets
 from bbcore.runner.spec import RunSpec
 from bbcore.store import lock
 from bbcore.store.arms import Arm
-from bbcore.store.folder import RunFolder, find_run
+from bbcore.store.folder import RunFolder, composed, find_run
 from bbcore.store.formats import Status, TryRecord
 from bbcore.store.journal import Attempt
 from bbcore.store.pending import PendingRescore
@@ -29,6 +32,7 @@ from bbcore.triage.api import Triage
 from bbcore.triage.review import Review
 
 _POLL_SECONDS = 0.1
+_LONGEST_STEM = 220
 _OF_A_SCORE = {"scoring", "outcome", "score", "paper_score", "cause"}
 
 
@@ -198,13 +202,47 @@ class Run:
 
         slots, output = self._slots(model, paradigm, repeat, track), user_path(output)
         in_folder = len(slots) > 1 or output.is_dir()
-        paths = [output / _file_name(*slot) if in_folder else output for slot in slots]
+        names = _file_names(self._slots(None, None, None, None))
+        paths = [output / names[slot] if in_folder else output for slot in slots]
         for path in paths:
-            if path.exists():
-                raise UsageError(f"{path} exists. Remove it, or choose another --output.")
+            _require_absent(path)
         for path, slot in zip(paths, slots, strict=True):
             write_atomically(path, json.dumps(export_results(self._folder, *slot), indent=2, allow_nan=False) + "\n")
         return paths
+
+    def export_jsonl(
+        self,
+        output: str | Path | IO[bytes],
+        *,
+        where: str = "",
+        model: str | None = None,
+        paradigm: str | None = None,
+        repeat: int | None = None,
+        track: str | None = None,
+    ) -> dict[str, Any]:
+        """Write a line for each ended attempt that passes the filter `where`, with its checks and chat messages.
+
+        Gives the `path`, the number of `attempts`, and `notices`. A folder gets `NAME.jsonl`. No file is replaced.
+        """
+        from bbcore.analysis.attempt_lines import attempt_rows, write_lines
+
+        slots, folder = set(self._slots(model, paradigm, repeat, track)), self._folder
+        shift = folder.manifest.sandbox_repeat(1) - 1  # a fork counts on from its origin's repeat
+        passing = filters.arrange(folder.journal().attempts.values(), where, None, Review(folder))
+        attempts = [one for one in passing if (one.record.arm, one.record.repeat - shift, one.record.track) in slots]
+        if not attempts:
+            raise UsageError(f"Run {self.name!r} has no such attempt that has ended, so there is nothing to write.")
+        rows, path = attempt_rows(folder, attempts), None
+        if isinstance(output, str | Path):
+            path = user_path(output)
+            _require_absent(path := path / f"{self.name}.jsonl" if path.is_dir() else path)
+            with replacing(path) as partial, partial.open("wb") as file:
+                write_lines(rows, file)
+        else:
+            write_lines(rows, output)
+        closed = closed_datasets(folder, {one.record.dataset for one in attempts})
+        quoting = f"Transcripts and references may quote values from the data of: {', '.join(sorted(closed))}."
+        return {"path": path, "attempts": len(attempts), "notices": [quoting] * bool(closed)}
 
     def bundle(self, output: str | Path | None = None, *, with_restricted: bool = False) -> dict[str, Any]:
         """Write the run as one archive, by default `NAME.zip`. Gives its `path`, `restricted` artifacts and `notices`.
@@ -260,8 +298,22 @@ class Run:
         }
 
 
-def _file_name(arm: Arm, repeat: int, track: str) -> str:
-    return re.sub(r"[^\w.@-]", "_", f"{'-'.join(arm.words)}-{repeat}-{track}".removesuffix("-guided")) + ".json"
+def _require_absent(path: Path) -> None:
+    if path.exists():
+        raise UsageError(f"{path} exists. Remove it, or choose another --output.")
+
+
+def _file_names(slots: Sequence[tuple[Arm, int, str]]) -> dict[tuple[Arm, int, str], str]:
+    """Of all a run's files. A name that is too long, or that another has in any letter case, gets its arm's digest."""
+
+    def name(arm: Arm, repeat: int, track: str, *, marked: bool = False) -> str:
+        stem = re.sub(r"[^\w.@-]", "_", composed("-".join(arm.words)))
+        if marked or len(stem.encode()) > _LONGEST_STEM:
+            stem = f"{stem.encode()[:_LONGEST_STEM].decode(errors='ignore')}-{digest(arm)[:8]}"
+        return f"{stem}-{repeat}-{track}".removesuffix("-guided") + ".json"
+
+    uses = Counter(name(*slot).casefold() for slot in slots)
+    return {slot: name(*slot, marked=uses[name(*slot).casefold()] > 1) for slot in slots}
 
 
 def _spending(usage: dict[Role, Usage]) -> dict[str, Any]:
@@ -270,6 +322,7 @@ def _spending(usage: dict[Role, Usage]) -> dict[str, Any]:
     return {"tokens": known_tokens(usage), "cached_share": whole.cached_share, "cost": whole.cost, "usage": by_role}
 
 
+@files_in_use()
 def start_run(spec: RunSpec, on_progress: Progress | None = None) -> Run:
     """Plan a run and start its runner in the background. Raises `UsageError` on bad input, and then writes no run."""
     plan = plan_run(spec, on_progress)

@@ -7,7 +7,7 @@ import math
 import os
 import uuid
 from collections.abc import Iterator
-from contextlib import contextmanager
+from contextlib import contextmanager, suppress
 from pathlib import Path
 from typing import Any
 
@@ -31,6 +31,18 @@ def cached_digest(path: Path) -> str:
 @functools.cache
 def _digest_of_version(path: Path, *_: int) -> str:
     return file_digest(path)
+
+
+def tree_size(folder: str | Path, without: str = "") -> int:
+    """The bytes of the files below, but for the entry named `without`. No link is followed."""
+    size = 0
+    with suppress(OSError), os.scandir(folder) as entries:
+        for entry in entries:
+            if entry.name != without:
+                with suppress(OSError):  # it has just been replaced
+                    is_folder = entry.is_dir(follow_symlinks=False)
+                    size += tree_size(entry.path) if is_folder else entry.stat(follow_symlinks=False).st_size
+    return size
 
 
 def digest(*parts: object) -> str:

@@ -9,6 +9,7 @@ from typing import Any
 from pydantic import ValidationError
 
 from bbcore.base import locations
+from bbcore.base.claims import files_in_use
 from bbcore.base.errors import UsageError, unknown
 from bbcore.base.files import write_atomically
 from bbcore.debugger.child_process import in_child_process
@@ -39,6 +40,7 @@ from bbcore.suite.task import load_tasks
 DEFAULT_MODEL = "baseline/reference"
 
 
+@files_in_use()
 def plan_new(instance: str, settings: dict[str, Any]) -> tuple[str, list[str]]:
     """Gives the new run's path, and the notices. `settings` are a `RunSpec`'s."""
     spec = RunSpec.model_validate(settings)
@@ -105,6 +107,7 @@ def _find_in_runs(name: str) -> tuple[Instance, dict[str, Any]] | None:
     return None
 
 
+@files_in_use()
 def plan_fork(recorded: Recorded, turn: int | None, spec: RunSpec) -> tuple[RunFolder, list[str]]:
     """Of `spec`, the model, effort, endpoint, sandbox, name, repeats and budgets count.
 

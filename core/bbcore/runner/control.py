@@ -10,7 +10,7 @@ from collections.abc import Callable, Collection, Iterator, Sequence
 from contextlib import closing, contextmanager, suppress
 from typing import Literal
 
-from bbcore.base import locations, userfiles
+from bbcore.base import claims, locations, userfiles
 from bbcore.base.errors import UsageError, require_known
 from bbcore.models.config import environment_without_dotenv, load_dotenv
 from bbcore.models.registry import require_key
@@ -248,6 +248,7 @@ def launch(folder: RunFolder, commands: list[Line], prepare: Callable[[], None] 
         folder.commands_path.write_bytes(b"\n")
         _append(folder, commands)
         prepare()
+        claims.register(folder.path)  # it may be a copy, or have new answer keys
         folder.save_state(State(status="running", message="Starting."))
         places = {"BBTUI_HOME": str(locations.home()), "BBTUI_DATA": str(locations.data())}
         os.write(descriptor, str(_spawn(folder, descriptor, environment_without_dotenv() | places)).encode())

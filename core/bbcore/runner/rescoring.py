@@ -6,6 +6,7 @@ from collections.abc import Sequence
 from pathlib import Path
 
 from bbcore.base import userfiles
+from bbcore.base.claims import files_in_use
 from bbcore.base.errors import UsageError, require_known
 from bbcore.models.config import Config, ModelSettings
 from bbcore.models.registry import require_endpoint, resolve_model
@@ -29,6 +30,7 @@ SETTINGS = ("parser", "judge", "api_base", "api_key_env", "tasks", "task_folders
 _ANSWERED = ("id", "brief", "seed", "recordings", "people")
 
 
+@files_in_use()
 def rescore(
     folder: RunFolder, asked: RunSpec, keep_keys: bool = False, on_progress: Progress | None = None
 ) -> list[str]:

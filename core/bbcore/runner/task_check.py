@@ -8,6 +8,7 @@ from dataclasses import dataclass
 from pathlib import Path
 from statistics import fmean, stdev
 
+from bbcore.base import claims
 from bbcore.base.files import shorten
 from bbcore.models.baseline_names import BASELINES
 from bbcore.runner.commands import Commands
@@ -46,6 +47,7 @@ class TaskResult:
     faults: list[str]
 
 
+@claims.files_in_use()
 def check_tasks(selection: RunSpec, on_progress: Progress | None = None) -> list[TaskResult]:
     """The baselines go through the real pipeline, in a run that is thrown away."""
     spec = selection.model_copy(update={"models": list(BASELINES), "parser": RULES, "judge": NO_JUDGE})
@@ -69,6 +71,7 @@ def _run_to_the_end(plan: Plan) -> list[TryRecord]:
 
     with tempfile.TemporaryDirectory(prefix="bbtui-") as scratch:
         folder = create_run(plan.name, plan.manifest, plan.instances, Path(scratch))
+        claims.release(claims.claim_of(folder.path))
         asyncio.run(run(Services(folder)))
         return [attempt.record for attempt in folder.journal().attempts.values()]
 

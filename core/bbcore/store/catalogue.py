@@ -7,27 +7,44 @@ from tinydb import Query
 
 from bbcore.base import locations
 from bbcore.base.errors import UsageError
+from bbcore.base.files import tree_size
 from bbcore.models.client import Usage, total
 from bbcore.store.database import open_table
 from bbcore.store.folder import RunFolder, run_names
 from bbcore.store.journal import read_records
 from bbcore.store.lines import LineReader, size_of
 
+_ATTEMPT_BYTES = "attempt_bytes"
+"""Kept, since a large run has hundreds of thousands of files there."""
 
-def list_runs() -> list[dict[str, Any]]:
-    """A summary of each run, newest first. One that cannot be opened has the status `unreadable`."""
+
+def list_runs(*, sizes: bool = True) -> list[dict[str, Any]]:
+    """A summary of each run, newest first. One that cannot be opened has the status `unreadable`.
+
+    Without `sizes`, a run that has not been measured yet has None for its `bytes`.
+    """
     names = run_names()
     cached = _cached() if names else {}
     summaries = []
     for name in names:
         try:
-            summaries.append(_summary(RunFolder(locations.runs() / name), cached.get(name)))
+            summaries.append(_summary(RunFolder(locations.runs() / name), cached.get(name), sizes))
         except UsageError as error:
-            summaries.append({"run": name, "status": "unreadable", "message": str(error), "created": 0})
+            size = tree_size(locations.runs() / name) if sizes else None
+            summaries.append({"run": name, "status": "unreadable", "message": str(error), "created": 0, "bytes": size})
     return sorted(summaries, key=lambda summary: -summary["created"])
 
 
-def _summary(folder: RunFolder, entry: dict[str, Any] | None) -> dict[str, Any]:
+def move_entry(name: str, new_name: str | None) -> None:
+    """None drops it."""
+    with contextlib.suppress(OSError, ValueError), open_table(locations.runs() / "catalogue.json", "runs") as table:
+        table.remove(Query().run == (new_name or name))
+        if new_name:
+            table.update({"run": new_name}, Query().run == name)
+
+
+def _summary(folder: RunFolder, cached: dict[str, Any] | None, sizes: bool) -> dict[str, Any]:
+    entry = cached
     manifest, state = folder.manifest, folder.state()
     stamp = [manifest.created, size_of(folder.journal_path), _modified(folder), state.status]
     if not entry or entry.get("stamp") != stamp:
@@ -36,8 +53,11 @@ def _summary(folder: RunFolder, entry: dict[str, Any] | None) -> dict[str, Any]:
             "stamp": stamp,
             **_sums(folder, entry if state.status in ("running", "paused") else None),
         }
-        if "message" not in entry:  # a damaged run is read again each time
-            _cache(entry)
+    if sizes and entry.get(_ATTEMPT_BYTES) is None:
+        entry = entry | {_ATTEMPT_BYTES: tree_size(folder.path / "attempts")}
+    if entry != cached and "message" not in entry:  # a damaged run is read again each time
+        _cache(entry)
+    size = entry.get(_ATTEMPT_BYTES)
     return {
         "run": folder.name,
         "status": entry.get("status") or state.status,
@@ -48,6 +68,7 @@ def _summary(folder: RunFolder, entry: dict[str, Any] | None) -> dict[str, Any]:
         "planned": manifest.planned,
         "debug": manifest.debug is not None,
         **entry["sums"],
+        "bytes": None if size is None else size + tree_size(folder.path, without="attempts"),
     }
 
 
@@ -71,7 +92,9 @@ def _sums(folder: RunFolder, earlier: dict[str, Any] | None) -> dict[str, Any]:
             usage = sum((total(record.usage) for record in new), Usage(sums["tokens"], cost=sums["cost"]))
             ended = sums["ended"] + sum(record.outcome is not None for record in new)
             errors = sums["errors"] + sum(record.outcome == "error" for record in new)
-            return _entry(reader.offset, ended, errors, usage)
+            if (size := earlier.get(_ATTEMPT_BYTES)) is not None:
+                size += sum(tree_size(folder.try_folder(record.attempt, 1).path) for record in new)
+            return _entry(reader.offset, ended, errors, usage) | {_ATTEMPT_BYTES: size}
     progress = folder.progress()
     journal = progress.journal
     entry = _entry(journal.offset, len(journal.attempts), len(journal.errors), total(journal.usage))
@@ -79,7 +102,8 @@ def _sums(folder: RunFolder, earlier: dict[str, Any] | None) -> dict[str, Any]:
 
 
 def _entry(offset: int, ended: int, errors: int, usage: Usage) -> dict[str, Any]:
-    return {"offset": offset, "sums": {"ended": ended, "errors": errors, "tokens": usage.tokens, "cost": usage.cost}}
+    sums = {"ended": ended, "errors": errors, "tokens": usage.tokens, "cost": usage.cost}
+    return {"offset": offset, "sums": sums, _ATTEMPT_BYTES: None}
 
 
 def _cached() -> dict[str, dict[str, Any]]:

@@ -2,6 +2,7 @@
 
 import itertools
 import json
+import os
 import shutil
 import unicodedata
 import uuid
@@ -13,7 +14,7 @@ from typing import TypeVar
 
 from pydantic import ValidationError
 
-from bbcore.base import locations
+from bbcore.base import claims, locations
 from bbcore.base.disk_space import is_full
 from bbcore.base.errors import UsageError, unknown
 from bbcore.base.files import write_atomically
@@ -258,11 +259,13 @@ def _is_valid_name(name: str) -> bool:
     return all(one.isalnum() or one in "_.+ -" or unicodedata.category(one).startswith("M") for one in name)
 
 
-def require_free_name(name: str) -> None:
+def require_free_name(name: str, *, renaming: bool = False) -> None:
     if not _is_valid_name(name := composed(name)):
-        raise UsageError(f"--name {name!r}: use up to 80 letters, digits, dots, dashes and underscores.")
-    if (locations.runs() / name).exists() or (not name.isascii() and _stored_as(name)):
-        raise UsageError(f"A run named {name!r} exists. Choose another --name, or go on with: bbtui resume {name}")
+        what = "The name" if renaming else "--name"
+        raise UsageError(f"{what} {name!r}: use up to 80 letters, digits, dots, dashes and underscores.")
+    if os.path.lexists(locations.runs() / name) or (not name.isascii() and _stored_as(name)):
+        fix = "name." if renaming else f"--name, or go on with: bbtui resume {name}"
+        raise UsageError(f"A run named {name!r} exists. Choose another {fix}")
 
 
 @contextmanager
@@ -274,7 +277,7 @@ def new_run_folder(name: str, manifest: Manifest, parent: Path | None = None) ->
     try:
         write_atomically(partial / _MANIFEST, manifest.model_dump_json(indent=2), durable=True)
         yield RunFolder(partial)
-        partial.rename(parent / composed(name))
+        claims.register(partial.rename(parent / composed(name)))
     except OSError as error:
         require_free_name(name)
         raise UsageError(f"Cannot write to {parent}: {error.strerror}. Set BBTUI_HOME elsewhere.") from error

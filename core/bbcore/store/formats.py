@@ -20,6 +20,8 @@ from bbcore.store.settings import StoredSettings, as_today, unknown_keys
 from bbcore.suite.brief import Prompts
 
 FORMAT_VERSION = 1
+REMOVED = " (removed)"
+"""Ends the name by which a fork or a repeat knows a run that is gone. No run can have such a name."""
 
 Status = Literal["running", "paused", "stopped", "interrupted", "finished"]
 

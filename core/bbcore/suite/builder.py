@@ -6,6 +6,7 @@ from collections.abc import Callable, Iterable, Iterator, Sequence
 from concurrent.futures import ThreadPoolExecutor
 from dataclasses import dataclass, field, replace
 
+from bbcore.base.claims import files_in_use
 from bbcore.base.files import digest
 from bbcore.recordings.datasets.local_copy import Recording
 from bbcore.sandbox.local import LocalLauncher
@@ -98,6 +99,7 @@ class Builder:
     def build_these(self, chosen: Sequence[Candidate]) -> list[Instance]:
         return self._run(_Choice([[candidate] for candidate in chosen]))
 
+    @files_in_use()
     def _run(self, choice: _Choice) -> list[Instance]:
         building = self._build(choice)
         try:

@@ -5,7 +5,7 @@ from bbcore.base.errors import require_known
 from bbcore.base.files import shorten, user_path, valid_text
 from bbcore.base.garbage import lasting_objects
 from bbcore.base.prompt_variants import DEFAULT as DEFAULT_PROMPT
-from bbcore.base.wording import NOTHING, clean, cost, count, interval, one_line, score, share
+from bbcore.base.wording import NOTHING, clean, cost, count, interval, listed, one_line, score, share
 from bbcore.suite.vocabulary import DIFFICULTY_WEIGHTS, SUBSETS, TRACKS, short_subset, subset_id
 
 __all__ = [
@@ -19,6 +19,7 @@ __all__ = [
     "count",
     "interval",
     "lasting_objects",
+    "listed",
     "locations",
     "one_line",
     "require_known",

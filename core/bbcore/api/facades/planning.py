@@ -1,6 +1,7 @@
 """Settings, planning a run, and controlling its runner."""
 
 from bbcore.base import userfiles
+from bbcore.base.claims import files_in_use
 from bbcore.base.prompt_variants import read_variants
 from bbcore.base.userfiles import SettingsT
 from bbcore.models.choices import ModelChoice
@@ -28,6 +29,7 @@ __all__ = [
     "configuration",
     "control",
     "estimate_instances",
+    "files_in_use",
     "paradigm_titles",
     "plan_run",
     "read_variants",

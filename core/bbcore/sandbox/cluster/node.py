@@ -5,11 +5,13 @@ import functools
 import json
 import time
 from collections import defaultdict
+from contextlib import ExitStack
 from dataclasses import asdict
 from pathlib import Path
 from typing import Any
 
 from bbcore.base import locations
+from bbcore.base.claims import files_in_use
 from bbcore.base.endings import Ended
 from bbcore.base.files import cached_digest, digest, file_digest, shorten
 from bbcore.base.limits import Limits
@@ -58,6 +60,8 @@ class RunnerState:
         self._launchers: dict[ProfileName, LocalLauncher] = {}
         self._sandboxes: dict[int, LocalSandbox] = {}
         self._steps: dict[int, set[asyncio.Task[Any]]] = defaultdict(set)
+        self._held = ExitStack()
+        self._held.enter_context(files_in_use())  # no run on this machine claims the inputs that it is sent
         self._renewed = time.monotonic()
         self._expiring = asyncio.create_task(self._expire())
 
@@ -81,6 +85,7 @@ class RunnerState:
         _runners.pop(self._key, None)
         await asyncio.gather(*map(self.close, list(self._sandboxes)), return_exceptions=True)
         await asyncio.gather(*(launcher.close() for launcher in self._launchers.values()))
+        self._held.close()
         self._expiring.cancel()
 
     async def find(self, path: str, sha256: str) -> str | None:
