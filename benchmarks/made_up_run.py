@@ -23,6 +23,7 @@ from bbcore.scoring.checking import result_of, totals, unscored_checks
 from bbcore.store.arms import Arm
 from bbcore.store.folder import RunFolder, create_run
 from bbcore.store.formats import Manifest, State, Submission, TryResult
+from bbcore.store.journal import summarise
 from bbcore.suite.brief import Brief, Field
 from bbcore.suite.instance import AnswerKey, Check, Instance
 from bbcore.suite.vocabulary import DIFFICULTY_WEIGHTS, SUBSETS, Difficulty
@@ -71,6 +72,7 @@ def write_run(
             if number < detailed:
                 _write_details(folder, job, result)
     folder.save_state(State(status="finished"))
+    summarise(folder.journal_path)  # as a runner does when it leaves
     return folder
 
 

@@ -96,7 +96,9 @@ def _pilot(rng: Generator, tasks: int, spreads: tuple[int, int, int]) -> tuple[S
     gap = 8 + rng.normal(0, spreads[0], (tasks, 1, 1)) + rng.normal(0, spreads[1], (tasks, _INSTANCES, 1))
     a, b = rng.normal(0, spreads[2] / np.sqrt(2), (2, *shape))
     instances, codes = [str(n) for n in range(tasks * _INSTANCES)], task * _INSTANCES + instance
-    first, second = (Sample(names, instances, task, codes, np.ones(len(task)), x.ravel()) for x in (a, b + gap))
+    first, second = (
+        Sample(tuple(names), tuple(instances), task, codes, np.ones(len(task)), x.ravel()) for x in (a, b + gap)
+    )
     return first, second
 
 

@@ -69,10 +69,10 @@ def measure(folder: RunFolder, *, keep_index: bool) -> None:
     if not keep_index:
         Review(folder).index.remove()
     with timed("Open the run: the journal and the notes"):
-        attempts, review = list(folder.journal().attempts.values()), Review(folder)
+        attempts, review = folder.journal().attempts.values(), Review(folder)
     assert keep_index or not review.index.places[0].exists()
     with timed("Build the index"):
-        review.index.update([attempt.record for attempt in attempts])
+        review.index.update(attempts.try_ids())
     review, expected = Review(folder), [attempt for attempt in attempts if has_error(attempt.record)]
     for where, note in (
         ("text:ImportError", ", first in a process"),

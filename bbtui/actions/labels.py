@@ -1,13 +1,12 @@
 """The keys that label, note and undo. The results table and the attempt screen share them."""
 
-from collections import defaultdict
-from collections.abc import Callable, Sequence
+from collections.abc import Sequence
 
 from textual.binding import Binding, BindingType
 from textual.widget import Widget
 
-from bbcore.api.facades.runs import Entry, TryRecord
-from bbcore.api.facades.triage import LABELS, is_failure, label_entry, note_entry
+from bbcore.api.facades.runs import Attempts, Entry, Mask
+from bbcore.api.facades.triage import LABELS, failures, label_entry, note_entry, unlabelled_failures
 from bbtui.dialogs.picker import Choice, PickerDialog
 from bbtui.dialogs.text_input import InputDialog
 from bbtui.formatting import text
@@ -25,21 +24,23 @@ LABEL_BINDINGS: list[BindingType] = [
 ]
 
 
-def next_place(start: int, count: int, fits: Callable[[int], bool], *, backwards: bool = False) -> int | None:
+def next_place(start: int, fits: Mask, *, backwards: bool = False) -> int | None:
     """The first place after `start` that fits, going round to `start` itself."""
-    step = -1 if backwards else 1
-    return next(filter(fits, (place % count for place in range(start + step, start + step * (count + 1), step))), None)
+    if not len(places := fits.nonzero()[0]):
+        return None
+    following = places.searchsorted(start) - 1 if backwards else places.searchsorted(start, "right")
+    return int(places[following % len(places)])
 
 
-def failures_among(records: Sequence[TryRecord]) -> Sequence[TryRecord]:
+def failures_among(attempts: Attempts) -> Attempts:
     """Labelling a group leaves out those with full marks, unless it has no others."""
-    return [record for record in records if is_failure(record)] or records
+    return attempts.where(failures(attempts)) or attempts
 
 
 class LabelActions(Widget):
     view: RunView
 
-    def subjects(self) -> Sequence[TryRecord]:
+    def subjects(self) -> Attempts:
         """What a label is for: the attempt or the group under the cursor."""
         raise NotImplementedError
 
@@ -47,8 +48,9 @@ class LabelActions(Widget):
         """Draw again, and perhaps go to the next unlabelled failure, or back to an attempt."""
         raise NotImplementedError
 
-    def awaits_label(self, record: TryRecord) -> bool:
-        return is_failure(record) and record.attempt not in self.view.review.labels
+    def destinations(self, attempts: Attempts, back_to: str | None) -> Mask:
+        """Those that `show_change` may go to."""
+        return attempts.among([back_to]) if back_to else unlabelled_failures(attempts, self.view.review)
 
     def action_label(self, label: str) -> None:
         self.give_label(self.subjects(), label)
@@ -60,20 +62,18 @@ class LabelActions(Widget):
             self.action_pick_label()
 
     def action_agree(self) -> None:
-        by_cause: dict[str, list[TryRecord]] = defaultdict(list)
-        for record in self.subjects():
-            if record.cause and record.cause != "unexplained":
-                by_cause[record.cause].append(record)
-        if by_cause:
-            self._add_labels([label_entry(records, cause) for cause, records in by_cause.items()])
+        attempts = self.subjects()
+        by_cause = attempts.column("cause").groups()
+        if causes := [cause for cause in by_cause if cause and cause != "unexplained"]:
+            self._add_labels([label_entry(attempts.take(by_cause[cause]).try_ids(), cause) for cause in causes])
         else:
             self.action_pick_label()
 
     def action_pick_label(self) -> None:
         self.pick_label(self.subjects())
 
-    def pick_label(self, records: Sequence[TryRecord]) -> None:
-        title = f"Label {text.count(len(records), 'attempt')}"
+    def pick_label(self, attempts: Attempts) -> None:
+        title = f"Label {text.count(len(attempts), 'attempt')}"
         own = [entry.text for entry in reversed(self.view.review.entries) if entry.kind == "label" and entry.text]
         own = [name for name in dict.fromkeys(own) if name not in LABELS][:5]
         choices = [Choice(key, name, LABELS[name]) for key, name in _KEYS.items()]
@@ -82,16 +82,16 @@ class LabelActions(Widget):
 
         def chosen(name: str | None) -> None:
             if name == _OTHER:
-                self.app.push_screen(InputDialog(title, {"Label": ""}, lambda own: self.give_label(records, own)))
+                self.app.push_screen(InputDialog(title, {"Label": ""}, lambda own: self.give_label(attempts, own)))
             elif name:
-                self.give_label(records, "" if name == _NONE else name)
+                self.give_label(attempts, "" if name == _NONE else name)
 
-        if records:
+        if attempts:
             self.app.push_screen(PickerDialog(title, choices), chosen)
 
-    def give_label(self, records: Sequence[TryRecord], label: str) -> None:
-        if records:
-            self._add_labels([label_entry(records, label)])
+    def give_label(self, attempts: Attempts, label: str) -> None:
+        if attempts:
+            self._add_labels([label_entry(attempts.try_ids(), label)])
 
     def _add_labels(self, entries: Sequence[Entry]) -> None:
         self.view.add(entries)
@@ -99,14 +99,14 @@ class LabelActions(Widget):
         self.show_change(f"{_summary(entries)}. u undoes.", advance=bool(entries[-1].text))
 
     def action_note(self, check: str | None = None) -> None:
-        records = self.subjects()
+        attempts = self.subjects()
 
         def add(words: str) -> None:
-            self.view.add([note_entry(self.view.folder, records[0], words, check)])
+            self.view.add([note_entry(self.view.folder, attempts[0].record, words, check)])
             self.show_change("Noted. u undoes.")
 
-        if records:
-            self.app.push_screen(InputDialog(f"A note on {check or records[0].instance}", {"Note": ""}, add))
+        if attempts:
+            self.app.push_screen(InputDialog(f"A note on {check or attempts[0].record.instance}", {"Note": ""}, add))
 
     def action_undo(self) -> None:
         if entries := self.view.undo():

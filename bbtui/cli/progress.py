@@ -37,7 +37,7 @@ def wait_for_run(folder: RunFolder, detach: bool, since: float = math.inf) -> No
     progress = RunFolder(folder.path).progress()
     journal, state = progress.journal, progress.state
     print_report(Run(folder).report())
-    print_standing(folder.name, standing_of(RunFolder(folder.path).manifest, list(journal.attempts.values())))
+    print_standing(folder.name, standing_of(RunFolder(folder.path).manifest, journal.attempts.values()))
     say(f"Run {folder.name} is {state.status}. {text.spending(journal.usage)}")
     if state.message:
         say(state.message)

@@ -25,7 +25,7 @@ def show(
     folder, where = find_run(name), where or ""
     review = Review(folder)
     if attempt:
-        found = with_id(list(folder.journal().attempts.values()), attempt, name)
+        found = with_id(folder.journal().attempts.values(), attempt, name)
         where += f" id={','.join(one.record.attempt for one in found)}"
     if as_json:
         print_json(open_run(name).show(where, sort))

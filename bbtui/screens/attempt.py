@@ -3,6 +3,7 @@
 from collections.abc import Callable, Sequence
 from typing import Any, ClassVar
 
+import numpy as np
 from rich.text import Text
 from textual import on, work
 from textual.app import ComposeResult
@@ -10,7 +11,7 @@ from textual.binding import Binding, BindingType
 from textual.widgets import Static
 
 from bbcore import UsageError
-from bbcore.api.facades.runs import Attempt, RunFolder, TryRecord
+from bbcore.api.facades.runs import Attempt, Attempts, RunFolder
 from bbcore.api.facades.triage import (
     CheckResult,
     File,
@@ -270,8 +271,8 @@ class AttemptScreen(BaseScreen[int], LabelActions, DebugActions):
 
     def action_compare(self) -> None:
         ours = self._try.record
-        others = [one.record for one in self.view.attempts if ours and one.record.instance == ours.instance]
-        if others := [record for record in others if record.attempt != self._try.attempt]:
+        same = self.view.attempts.where(self.view.attempts.having("instance", ours and ours.instance))
+        if others := [one.record for one in same if one.record.attempt != self._try.attempt]:
             self.app.push_screen(CompareScreen(self._try, others))
         else:
             self._say("No other attempt at this instance has ended.")
@@ -327,23 +328,25 @@ class AttemptScreen(BaseScreen[int], LabelActions, DebugActions):
     def attempt_in_view(self) -> tuple[RunFolder, str]:
         return self._folder, self._try.attempt
 
-    def subjects(self) -> Sequence[TryRecord]:
-        return [self._try.record] if self._try.record else []
+    def subjects(self) -> Attempts:
+        return Attempts.of([Attempt(self._try.record, {})] if self._try.record else [])
 
     def show_change(self, message: str, *, advance: bool = False, back_to: str | None = None) -> None:
-        ended = self.view.journal.attempts
-
-        def is_wanted(place: int) -> bool:
-            name = self._tries[place][0]
-            return name == back_to if back_to else name in ended and self.awaits_label(ended[name].record)
-
-        moves = advance or back_to
-        place = next_place(self._position, len(self._tries), is_wanted, backwards=not advance) if moves else None
+        place = self._destination(back_to) if advance or back_to else None
         if place is None or place == self._position:
             self._draw(keep_place=True)
         else:
             self._go_to(place)
         self._say(message + (" No unlabelled failure is left." if advance and place is None else ""))
+
+    def _destination(self, back_to: str | None) -> int | None:
+        if isinstance(self._tries, _Tries):
+            fits = self.destinations(self._tries.attempts, back_to)
+        else:  # a few, which need not have ended
+            ended = self.view.attempts.where(self.view.attempts.among(name for name, _ in self._tries))
+            wanted = [back_to] if back_to else ended.where(self.destinations(ended, None)).column("attempt").tolist()
+            fits = np.array([name in wanted for name, _ in self._tries])
+        return next_place(self._position, fits, backwards=bool(back_to))
 
 
 def _file_cells(file: File) -> tuple[object, ...]:
@@ -353,24 +356,24 @@ def _file_cells(file: File) -> tuple[object, ...]:
 class _Tries(Sequence[tuple[str, int]]):
     """A table's rows as tries, without going through a hundred thousand of them first."""
 
-    def __init__(self, attempts: Sequence[Attempt]) -> None:
-        self._attempts = attempts
+    def __init__(self, attempts: Attempts) -> None:
+        self.attempts = attempts
 
     def __len__(self) -> int:
-        return len(self._attempts)
+        return len(self.attempts)
 
     def __getitem__(self, place: Any) -> Any:
-        record = self._attempts[place].record
+        record = self.attempts[place].record
         return record.attempt, record.number
 
 
 def open_attempts(table: RowTable[Attempt], view: RunView, on_return: Callable[[], None] | None = None) -> None:
     """Step through a table's attempts. Its cursor then goes to the one that was reached."""
-    tries = _Tries(table.rows)
+    tries = _Tries(Attempts.of(table.rows))
 
     def back(reached: int | None) -> None:
         wanted = tries[reached or 0][0]
-        place = next_place((reached or 0) - 1, len(table.rows), lambda n: table.rows[n].record.attempt == wanted)
+        place = next_place(-1, Attempts.of(table.rows).among([wanted]))
         table.move_to(table.cursor if place is None else place)
         if on_return:
             on_return()

@@ -18,8 +18,8 @@ _ERROR_COLUMNS = (Column("Task", 18, grows=1), Column("Model", 18, grows=1), Col
 
 
 def _kind_cells(kind: Group) -> tuple[object, ...]:
-    models = ", ".join(dict.fromkeys(attempt.record.model for attempt in kind.attempts))
-    return kind.name, f"{len(kind.attempts):,}", ENDINGS[kind.name].meaning if kind.name in ENDINGS else "", models
+    models = ", ".join(kind.attempts.column("model").distinct().values)
+    return kind.name, f"{kind.size:,}", ENDINGS[kind.name].meaning if kind.name in ENDINGS else "", models
 
 
 def _error_cells(attempt: Attempt) -> tuple[object, ...]:
@@ -45,7 +45,7 @@ class ErrorsPane(Vertical):
     def update_view(self) -> None:
         if self._version != self._view.journal_version:
             self._version = self._view.journal_version
-            errors = [attempt for attempt in self._view.attempts if attempt.record.outcome == "error"]
+            errors = self._view.attempts.where(self._view.attempts.having("outcome", "error"))
             self._kinds.show(
                 group_attempts(errors, "ending", self._view.review, by_track=False), key=lambda kind: kind.name
             )

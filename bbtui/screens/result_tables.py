@@ -5,7 +5,7 @@ from rich.text import Text
 from bbcore import UsageError
 from bbcore.api.facades.basics import short_subset, shorten
 from bbcore.api.facades.runs import Attempt, TryRecord, known_tokens
-from bbcore.api.facades.triage import FAILING_BELOW, Group, cause_of, first_match, is_failure
+from bbcore.api.facades.triage import FAILING_BELOW, Group, cause_of, first_match, unlabelled_failures
 from bbtui.dialogs.picker import Choice
 from bbtui.formatting import text
 from bbtui.state.run_view import RunView
@@ -94,14 +94,12 @@ def groups_table(view: RunView) -> RowTable[Group]:
     def cells(group: Group) -> tuple[object, ...]:
         models, labels = len(group.by_model), view.review.labels
         failing = Text(f"ALL {models}", "bold red") if group.failing == models > 0 else f"{group.failing} of {models}"
-        labelled = (
-            sum(one.record.attempt in labels and is_failure(one.record) for one in group.attempts) if labels else 0
-        )
+        labelled = group.failures - unlabelled_failures(group.attempts, view.review).sum() if labels else 0
         mean = (
             text.marked(None, text.NOTHING) if group.mean is None else text.marked_score(group.mean, group.best_known)
         )
         scores = (group.track, mean, text.score(group.best_known)) if graded else (mean,)
-        counts = (f"{number:,}" for number in (len(group.attempts), group.failures, labelled))
+        counts = (f"{number:,}" for number in (group.size, group.failures, labelled))
         return group.name or "(none)", *scores, failing, *counts, group.commonest_cause
 
     return RowTable(columns, cells, id="groups")

@@ -2,7 +2,7 @@
 
 import asyncio
 import time
-from collections.abc import Collection, Sequence
+from collections.abc import Collection
 from dataclasses import dataclass, replace
 from typing import Any, ClassVar, NamedTuple
 
@@ -15,8 +15,16 @@ from textual.widgets import Input, Static
 
 from bbcore import UsageError
 from bbcore.api.facades.basics import user_path
-from bbcore.api.facades.runs import Attempt, RunFolder, TryRecord
-from bbcore.api.facades.triage import Group, exporting, filters, group_attempts, is_failure
+from bbcore.api.facades.runs import Attempt, Attempts, RunFolder
+from bbcore.api.facades.triage import (
+    Group,
+    exporting,
+    failures,
+    filters,
+    group_attempts,
+    groups_with,
+    unlabelled_failures,
+)
 from bbtui.actions.debug import DEBUG_BINDING, DebugActions
 from bbtui.actions.labels import LABEL_BINDINGS, LabelActions, failures_among, next_place
 from bbtui.dialogs.picker import PickerDialog
@@ -48,9 +56,11 @@ class _Layout:
 
 
 class _Rows(NamedTuple):
-    attempts: list[Attempt]
+    attempts: Attempts
     groups: list[Group]
-    failures: set[str]
+
+
+_NO_ROWS = _Rows(Attempts.of([]), [])
 
 
 class ResultsPane(Vertical, LabelActions, DebugActions):
@@ -82,7 +92,7 @@ label note id exception, unit (has such a check), and lost and check (lost point
         self._first = self._layout = _Layout(where)
         self._above: list[tuple[_Layout, int]] = []
         """The groups that were opened, each with its cursor."""
-        self._rows = _Rows([], [], set())
+        self._rows = _NO_ROWS
         self._versions: tuple[int, int] | None = None
         self._due = 0.0
         self._is_searching = False
@@ -100,7 +110,7 @@ label note id exception, unit (has such a check), and lost and check (lost point
         self._groups.display = False
 
     def on_unmount(self) -> None:
-        self._rows, self._table.rows, self._groups.rows = _Rows([], [], set()), (), ()
+        self._rows, self._table.rows, self._groups.rows = _NO_ROWS, (), ()
         self.view.forget()
 
     @property
@@ -149,15 +159,15 @@ label note id exception, unit (has such a check), and lost and check (lost point
     def _arrange(self, layout: _Layout) -> _Rows:
         attempts, review = self.view.attempts, self.view.review
         if self._only is not None:
-            attempts = [attempt for attempt in attempts if attempt.record.attempt in self._only]
+            attempts = attempts.where(attempts.among(self._only))
         attempts = filters.arrange(attempts, layout.where, None if layout.group else layout.sort, review)
         groups = group_attempts(attempts, layout.group, review) if layout.group else []
-        return _Rows(attempts, groups, {one.record.attempt for one in attempts if is_failure(one.record)})
+        return _Rows(attempts, groups)
 
     def _lay_out(self, layout: _Layout, cursor: int = 0) -> bool:
         """At once, so that a key which follows acts on the new rows. During a search there are none."""
         try:
-            rows = _Rows([], [], set()) if layout.reads_transcripts else self._arrange(layout)
+            rows = _NO_ROWS if layout.reads_transcripts else self._arrange(layout)
         except UsageError as error:
             self._show_below(text.plain(f"✗ {error}", "bold red"))
             return False
@@ -181,7 +191,9 @@ label note id exception, unit (has such a check), and lost and check (lost point
         narrowed = "No attempt passes the filter. Press / to change it, or esc to clear it."
         self.table.empty = narrowed if self.view.attempts else "No attempt has ended yet. Press 1 to watch them."
         self.table.empty = _SEARCHING if self._is_searching else self.table.empty
-        self._table.show(rows.attempts, key=(lambda one: one.record.attempt) if cursor is None else None)
+        before = self._table.current if cursor is None else None
+        at = next_place(-1, rows.attempts.among([before.record.attempt])) if before else None
+        self._table.show(rows.attempts, at=at)
         self._groups.show(rows.groups, key=(lambda group: (group.name, group.track)) if cursor is None else None)
         if cursor is not None:
             self.table.move_to(cursor)
@@ -189,10 +201,11 @@ label note id exception, unit (has such a check), and lost and check (lost point
         self._say()
 
     def _say(self, message: str = "") -> None:
-        shown, failures = len(self._rows.attempts), self._rows.failures
+        rows = self._rows.attempts
+        shown, lost_points = len(rows), int(failures(rows).sum())
         part = "" if shown == len(self.view.attempts) else f"{shown:,} of "
-        labelled = len(self.view.review.labels.keys() & failures)
-        progress = f"{labelled:,}/{len(failures):,}"
+        labelled = lost_points - int(unlabelled_failures(rows, self.view.review).sum())
+        progress = f"{labelled:,}/{lost_points:,}"
         tally = f"{part}{text.count(len(self.view.attempts), 'attempt')} · {progress} failures labelled"
         if self._is_searching:
             tally = ""
@@ -275,7 +288,7 @@ label note id exception, unit (has such a check), and lost and check (lost point
         self._lay_out(replace(self._layout, where=" ".join(words).strip()))
 
     def action_label_all(self) -> None:
-        self.pick_label(failures_among([attempt.record for attempt in self._rows.attempts]))
+        self.pick_label(failures_among(self._rows.attempts))
 
     def action_next_unlabelled(self) -> None:
         self.show_change("", advance=True)
@@ -294,9 +307,16 @@ label note id exception, unit (has such a check), and lost and check (lost point
         row = self.table.current
         return (self.view.folder, row.record.attempt) if isinstance(row, Attempt) else None
 
-    def subjects(self) -> Sequence[TryRecord]:
+    def subjects(self) -> Attempts:
         row = self.table.current
-        return failures_among([one.record for one in _members(row)]) if row else []
+        return failures_among(row.attempts) if isinstance(row, Group) else Attempts.of([row] if row else [])
+
+    def _destination(self, back_to: str | None) -> int | None:
+        if not self._layout.group:
+            fits = self.destinations(self._rows.attempts, back_to)
+        else:
+            fits = groups_with(self._rows.groups, lambda attempts: self.destinations(attempts, back_to))
+        return next_place(self.table.cursor, fits, backwards=bool(back_to))
 
     def show_change(self, message: str, *, advance: bool = False, back_to: str | None = None) -> None:
         """The rows stay, even those that no longer pass the filter, so that nothing moves under the cursor."""
@@ -306,18 +326,10 @@ label note id exception, unit (has such a check), and lost and check (lost point
         elif self._layout.group == "label":
             self._show(self._arrange(self._layout))
 
-        def is_wanted(place: int) -> bool:
-            records = (one.record for one in _members(table.rows[place]))
-            return any(record.attempt == back_to if back_to else self.awaits_label(record) for record in records)
-
         if advance or back_to:
-            place = next_place(table.cursor, len(table.rows), is_wanted, backwards=not advance)
+            place = self._destination(back_to)
             message += " No unlabelled failure is left." if advance and place is None else ""
             table.move_to(table.cursor if place is None else place)
         table.refresh()
         self._explain()
         self._say(message.strip())
-
-
-def _members(row: Group | Attempt) -> Sequence[Attempt]:
-    return row.attempts if isinstance(row, Group) else (row,)

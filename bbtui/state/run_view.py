@@ -1,6 +1,7 @@
 """What the screens of one run share: its attempts and its triage notes, kept up with the folder."""
 
 import asyncio
+import time
 from collections import Counter, deque
 from collections.abc import Callable, Sequence
 from concurrent.futures import Future
@@ -10,8 +11,8 @@ from textual.screen import Screen
 
 from bbcore import UsageError
 from bbcore.api.facades.basics import lasting_objects
-from bbcore.api.facades.runs import Attempt, Entry, Journal, Notes, Progress, RunFolder, State, TryRecord
-from bbcore.api.facades.triage import Index, Review, Sought, is_failure
+from bbcore.api.facades.runs import Entry, Journal, Notes, Progress, RunFolder, State, TryRecord, lately
+from bbcore.api.facades.triage import Index, Review, Sought, failures
 from bbtui.state.searching import Searching
 from bbtui.state.write_queue import WRITER
 
@@ -25,7 +26,7 @@ class RunView:
         self.folder = folder
         self._progress = Progress(folder)
         self.state: State | None = None
-        self.attempts: list[Attempt] = []
+        self.attempts = self.journal.attempts.values()
         self.outcomes: Counter[str | None] = Counter()
         self.failures = self.lost_retries = 0
         self.recent: deque[TryRecord] = deque(maxlen=_RECENT_TRIES)
@@ -62,7 +63,8 @@ class RunView:
 
     def forget(self) -> None:
         """What was read is hidden from the garbage collector, so a closed screen would keep it for good."""
-        self._progress, self.attempts = Progress(self.folder), []
+        self._progress = Progress(self.folder)
+        self.attempts = self.journal.attempts.values()
         self.searching.cancel()
         self.searching, self.review.index = Searching(self.folder), Index(self.folder)
         screen, self.attempt_screen = self.attempt_screen, None
@@ -91,20 +93,21 @@ class RunView:
         self._saves.append(WRITER.submit(change, entry))
 
     async def _load_journal(self) -> None:
-        self.state, records = await asyncio.to_thread(self._read_journal)
-        if records:
-            self.recent.extend(records[-_RECENT_TRIES:])
+        self.state, recent = await asyncio.to_thread(self._read_journal)
+        if recent is not None:
+            self.recent.extend(recent)
             self.journal_version += 1
 
-    def _read_journal(self) -> tuple[State, list[TryRecord]]:
+    def _read_journal(self) -> tuple[State, list[TryRecord] | None]:
+        """The state, and the recent ones of the new records. None if no record is new."""
         with lasting_objects() if self.state is None else nullcontext():
             records = self._progress.refresh()
         if records:
-            self.attempts = list(self.journal.attempts.values())
+            self.attempts = self.journal.attempts.values()
             self.lost_retries = len(self.journal.lost_retries)
-            self.outcomes = Counter([attempt.record.outcome for attempt in self.attempts])
-            self.failures = sum(is_failure(attempt.record) for attempt in self.attempts)
-        return self._progress.state, records
+            self.outcomes = Counter(self.attempts.column("outcome").counts())
+            self.failures = int(failures(self.attempts).sum())
+        return self._progress.state, lately(records, time.time(), _RECENT_TRIES) if records else None
 
     async def _load_notes(self) -> None:
         if not all(save.done() for save in self._saves):

@@ -88,9 +88,9 @@ class RowTable(ScrollView, Generic[Row], can_focus=True):
     def current(self) -> Row | None:
         return self.rows[self.cursor] if self.rows else None
 
-    def show(self, rows: Sequence[Row], key: Callable[[Row], object] | None = None) -> None:
-        """Replace the rows. With `key`, the cursor stays on its row wherever that moves."""
-        cursor, before = self.cursor, self.current
+    def show(self, rows: Sequence[Row], key: Callable[[Row], object] | None = None, at: int | None = None) -> None:
+        """Replace the rows. With `key`, the cursor stays on its row wherever that moves. `at` says where that is."""
+        cursor, before = self.cursor if at is None else at, self.current
         if key and before is not None:
             wanted = key(before)
             if cursor >= len(rows) or key(rows[cursor]) != wanted:

@@ -1,8 +1,9 @@
 """The analyses of a report. Each gives plain rows, which are its JSON, CSV and frame."""
 
+import operator
 from collections import defaultdict
 from collections.abc import Callable, Iterator, Sequence
-from dataclasses import asdict, replace
+from dataclasses import replace
 from functools import partial
 
 import numpy as np
@@ -10,14 +11,14 @@ from numpy.typing import NDArray
 
 from bbcore.analysis.arms import ArmResults, Record, allowing_for_baselines, counterpart, measured
 from bbcore.analysis.ceilings import ceilings
-from bbcore.analysis.estimates import OVERALL, Estimate, Sample, coded, estimate, mean
+from bbcore.analysis.estimates import OVERALL, Estimate, Sample, estimate, mean
 from bbcore.analysis.paired import VERDICT_KEYS, Paired, verdicts, verdicts_in_two_families
 from bbcore.analysis.ranking import rank, score_on
 from bbcore.analysis.scores import rows_of
-from bbcore.analysis.stability import mpad, repeat_spread
+from bbcore.analysis.stability import repeat_spread
 from bbcore.analysis.twins import twins
-from bbcore.models.client import Usage
 from bbcore.models.config import EFFORTS
+from bbcore.store.columns import Column
 from bbcore.store.formats import TryRecord
 from bbcore.triage.facts import falls_short
 
@@ -43,7 +44,7 @@ def leaderboard(arms: Sequence[ArmResults]) -> Iterator[Record]:
             **tested.get(one, _untested("against_best_")),
         }
         for row in rows_of(one):
-            yield asdict(row) | (overall if row.subset == OVERALL else dict.fromkeys(overall))
+            yield vars(row) | (overall if row.subset == OVERALL else dict.fromkeys(overall))
 
 
 def _untested(prefix: str) -> Record:
@@ -105,7 +106,7 @@ def stability(arms: Sequence[ArmResults]) -> Iterator[Record]:
 
 
 def _mpad(subset: str, one: ArmResults) -> Estimate:
-    return mpad(one.scores.within(subset))
+    return one.mpad(subset)
 
 
 def effort(arms: Sequence[ArmResults]) -> Iterator[Record]:
@@ -126,7 +127,7 @@ def effort(arms: Sequence[ArmResults]) -> Iterator[Record]:
         yield one.names | {
             "effort_sent": one.effort_sent,
             **measured("score", ArmResults.score, one),
-            "coverage": len(one.counted) / sum(one.planned.values()),
+            "coverage": len(one.scored) / sum(one.planned.values()),
             "gain": gain,
             "gain_ci": ci,
             **tested.get(one, _untested("gain_")),
@@ -143,34 +144,39 @@ def effort_rank(name: str) -> tuple[int, str]:
 
 def _spending(one: ArmResults) -> Record:
     """An attempt that ended in an error is left out, since it may have stopped before it spent anything."""
-    counted = [attempt for attempt in one.attempts if attempt.record.score is not None]
-    spent = [attempt.usage.get("target", Usage()) for attempt in counted]
-    costs = [usage.cost for usage in spent if usage.cost is not None]
-    known = [] if any(usage.is_unknown for usage in spent) else spent
+    own = one.scored
+    costs, tokens = own.spent("cost", "target"), own.spent("input", "target") + own.spent("output", "target")
+    is_known = not (np.isnan(costs) & (tokens == 0)).any()
     return {
-        "cost_per_attempt": mean(costs) if len(costs) == len(spent) else None,
-        "tokens_per_attempt": mean(usage.tokens for usage in known),
-        "reasoning_per_attempt": mean(usage.reasoning for usage in known),
-        "seconds_per_attempt": mean(record.seconds for record in one.counted),
+        "cost_per_attempt": None if np.isnan(costs).any() else mean(costs.tolist()),
+        "tokens_per_attempt": mean(tokens.tolist()) if is_known else None,
+        "reasoning_per_attempt": mean(own.spent("reasoning", "target").tolist()) if is_known else None,
+        "seconds_per_attempt": mean(own.numbers("seconds").tolist()),
     }
 
 
 def cause_of(record: TryRecord) -> str | None:
     """Of an attempt that lost points."""
-    if record.score is None or record.score >= record.attainable:
+    return _cause(record.score, record.best_known, record.cause)
+
+
+def causes_in(one: ArmResults) -> Column[str | None]:
+    """Of each counted attempt."""
+    return one.scored.columns("score", "best_known", "cause").map(lambda values: _cause(*values)).distinct()
+
+
+def _cause(score: float | None, best_known: float | None, cause: str | None) -> str | None:
+    if score is None or score >= (100 if best_known is None else best_known):
         return None
-    return record.cause or ("unexplained" if falls_short(record.score, record.best_known) else None)
+    return cause or ("unexplained" if falls_short(score, best_known) else None)
 
 
 def causes(arms: Sequence[ArmResults]) -> Iterator[Record]:
     """The points of the overall score that each cause cost, counted from 100 or else from the best known."""
     for one in arms:
-        found = {version: coded([cause_of(r) for r in version.counted]) for version in {one, one.reviewed or one}}
-        for cause in sorted({cause for names, _ in found.values() for cause in names if cause}):
-            has_cause = {
-                version: np.array([name == cause for name in names], bool)[codes]
-                for version, (names, codes) in found.items()
-            }
+        found = {version: causes_in(version) for version in {one, one.reviewed or one}}
+        for cause in sorted({cause for column in found.values() for cause in column.values if cause}):
+            has_cause = {version: column.test(partial(operator.eq, cause)) for version, column in found.items()}
             lost = measured("points_lost", partial(_points_lost, has_cause), one)
             yield one.names | {"cause": cause, **lost, "attempts": int(has_cause[one].sum())}
 

@@ -1,7 +1,5 @@
 """The results of an arm: one model, paradigm, effort and prompt of one run, on one track."""
 
-import operator
-from collections import defaultdict
 from collections.abc import Callable, Iterable, Sequence
 from dataclasses import dataclass, replace
 from functools import cached_property, lru_cache
@@ -9,15 +7,16 @@ from typing import Any, get_args
 
 import numpy as np
 
-from bbcore.analysis.estimates import OVERALL, SCORES, Estimate, Sample, coded, estimate
+from bbcore.analysis.estimates import OVERALL, SCORES, Estimate, Sample, estimate
 from bbcore.analysis.intervals import Array
+from bbcore.analysis.stability import mpad
 from bbcore.checks.verdict import Mark, Unit
 from bbcore.models.baseline_names import is_baseline
 from bbcore.official.standing import is_official, is_whole
 from bbcore.store.arms import Arm
+from bbcore.store.attempts import Attempt, Attempts
 from bbcore.store.folder import RunFolder
 from bbcore.store.formats import Manifest, TryRecord
-from bbcore.store.journal import Attempt
 from bbcore.suite.vocabulary import TRACKS
 from bbcore.triage.review import Review
 
@@ -33,7 +32,7 @@ class ArmResults:
     track: str
     planned: dict[str, int]
     """Attempts, by subset."""
-    attempts: list[Attempt]
+    attempts: Attempts
     folder: RunFolder | None = None
     reviewed: "ArmResults | None" = None
     """The same with the overrides and labels of triage in place, if it has any."""
@@ -56,7 +55,7 @@ class ArmResults:
         return {
             "self_judged": self._is_served_by(self.manifest.judge),
             "self_parsed": self._is_served_by(self.manifest.parser),
-            "retried": sum(attempt.retried for attempt in self.attempts),
+            "retried": int(self.attempts.retried.sum()),
             "partial": is_official(self.manifest, self.attempts)
             and not is_whole(self.planned, self.manifest.repeats, len(self.attempts)),
         }
@@ -77,46 +76,68 @@ class ArmResults:
         return replace(
             self,
             planned={subset: count for subset, count in self.planned.items() if subset in subsets},
-            attempts=[attempt for attempt in self.attempts if attempt.record.subset in subsets],
+            attempts=self.attempts.where(self.attempts.column("subset").test(subsets.__contains__)),
             reviewed=self.reviewed and self.reviewed.within(subsets),
         )
 
     @cached_property
+    def scored(self) -> Attempts:
+        """Those that count in a score."""
+        return self.attempts.where(~np.isnan(self.attempts.numbers("score")))
+
+    @cached_property
     def counted(self) -> list[TryRecord]:
-        return [attempt.record for attempt in self.attempts if attempt.record.score is not None]
+        """Their records, which take a while to build for a large run."""
+        return [attempt.record for attempt in self.scored]
 
     @cached_property
     def scores(self) -> Sample:
         """A row for each counted attempt, in their order."""
-        return Sample.of([(r.subset, r.task, r.instance, r.mass, r.score or 0) for r in self.counted])
+        own = self.scored
+        mass = own.numbers("weight") * own.numbers("max_points")
+        return Sample.of_columns(own.columns("subset", "task"), own.column("instance"), mass, own.numbers("score"))
 
     def score(self, subset: str = OVERALL) -> Estimate:
         return estimate(self.scores.within(subset))
+
+    def mpad(self, subset: str) -> Estimate:
+        if subset not in self._mpads:
+            self._mpads[subset] = mpad(self.scores.within(subset))
+        return self._mpads[subset]
+
+    @cached_property
+    def _mpads(self) -> dict[str, Estimate]:
+        """The leaderboard and the table of stability both have them."""
+        return {}
 
     @cached_property
     def known_methods(self) -> dict[str, Sample]:
         """What each scores in place of `scores`, row for row. The guided track has none."""
         return {
-            name: replace(self.scores, value=np.array([getattr(record, name) or 0 for record in self.counted], float))
+            name: replace(self.scores, value=np.nan_to_num(self.scored.numbers(name)))
             for name in (KNOWN_METHODS if self.track == "challenge" else ())
         }
 
     @cached_property
     def by_difficulty(self) -> dict[tuple[float, str], Sample]:
         """By weight and name."""
-        levels, codes = coded([(record.weight, self.difficulty_of(record)) for record in self.counted])
-        return {level: self.scores.where(codes == code) for code, level in enumerate(levels)}
+        levels = self.scored.columns("weight", "difficulty").map(lambda pair: (pair[0], self._difficulty(*pair)))
+        return {level: self.scores.where(rows) for level, rows in levels.groups().items()}
 
     def difficulty_of(self, record: TryRecord) -> str:
+        return self._difficulty(record.weight, record.difficulty)
+
+    def _difficulty(self, weight: float, name: str) -> str:
         """An official case has only a weight."""
         official = self.manifest.official_root or self.manifest.imported_from
-        return f"weight {record.weight:g}" if official else record.difficulty
+        return f"weight {weight:g}" if official else name
 
     @cached_property
     def by_unit(self) -> dict[str, Sample]:
         """For each attempt, its share of the points that a unit's checks were worth. Skipped checks are left out."""
-        rows = np.array([self.units_of(record) for record in self.counted]).reshape(-1, 2, len(UNITS))
-        weights, found = np.array([record.weight for record in self.counted]), {}
+        points_of = self.scored.marks(self.marks_of).map(_by_unit)
+        rows = np.array(points_of.values).reshape(-1, 2, len(UNITS))[points_of.codes]
+        weights, found = self.scored.numbers("weight"), {}
         for unit, (points, earned) in zip(UNITS, rows.T, strict=True):
             share = np.divide(100 * earned, points, out=np.zeros(len(points)), where=points > 0)
             found[unit] = replace(self.scores, weight=weights * points, value=share).where(points > 0)
@@ -137,7 +158,7 @@ class ArmResults:
     @cached_property
     def effort_sent(self) -> str | None:
         """Where the model could not switch reasoning off."""
-        return ", ".join(sorted({record.effort_sent for record in self.counted if record.effort_sent})) or None
+        return ", ".join(sorted(filter(None, self.scored.column("effort_sent").distinct().values))) or None
 
 
 @lru_cache(8192)
@@ -155,16 +176,16 @@ def arms_in(
     """Track by track, so that no mean is over both. Baselines come last in each. A debug run has none,
     unless it is a fork and `forks`.
     """
-    by_arm: dict[tuple[str, ...], list[Attempt]] = defaultdict(list)
-    for attempt in attempts:
-        record = attempt.record
-        by_arm[record.track, record.model, record.paradigm, record.effort, record.prompt].append(attempt)
+    ended = Attempts.of(attempts)
+    by_arm = ended.columns("track", *Arm._fields).groups()
     is_left_out = manifest.debug and not (forks and manifest.debug.run)
     planned_arms = [] if is_left_out else sorted(manifest.arms, key=lambda arm: is_baseline(arm.model))
     found = []
     for track, instances in manifest.instances_by_track.items():
         planned = {subset: count * manifest.repeats for subset, count in instances.items()}
-        found += [ArmResults(manifest, arm, track, planned, by_arm[track, *arm], folder) for arm in planned_arms]
+        for arm in planned_arms:
+            own = ended.take(by_arm.get((track, *arm), np.zeros(0, np.intp)))
+            found.append(ArmResults(manifest, arm, track, planned, own, folder))
     return found
 
 
@@ -181,14 +202,16 @@ def load(folder: RunFolder, *, forks: bool = False) -> list[ArmResults]:
 
 def _with_review(one: ArmResults, review: Review) -> ArmResults:
     """A label takes the place of the cause."""
-    attempts = [
-        replace(attempt, record=attempt.record.model_copy(update={"cause": label}))
-        if (label := review.label_of_try(attempt.record))
-        else attempt
-        for attempt in review.reviewed(one.attempts)
-    ]
-    untouched = all(map(operator.is_, attempts, one.attempts))
-    return one if untouched else replace(one, reviewed=replace(one, attempts=attempts))
+    attempts = review.reviewed(one.attempts)
+    labelled = {place: attempts[place].record for place in np.flatnonzero(attempts.among(review.labels)).tolist()}
+    attempts = attempts.with_records(
+        {
+            place: record.model_copy(update={"cause": label})
+            for place, record in labelled.items()
+            if (label := review.label_of_try(record))
+        }
+    )
+    return one if attempts is one.attempts else replace(one, reviewed=replace(one, attempts=attempts))
 
 
 def narrowed(arms: Sequence[ArmResults], subsets: Sequence[str], tracks: Sequence[str] = ()) -> Sequence[ArmResults]:

@@ -16,6 +16,7 @@ from bbcore.base.errors import UsageError
 from bbcore.checks.verdict import CheckResult
 from bbcore.runner.sharing import closed_datasets, keys_to_mask
 from bbcore.sandbox.output import gap_marker
+from bbcore.store.attempts import Attempts
 from bbcore.store.folder import RunFolder
 from bbcore.store.formats import TryRecord
 from bbcore.transcript.events import Asked, Cell, Event, Finished, Output, Replied, Reported, Started
@@ -66,7 +67,7 @@ def sheets_of(arms: Sequence[ArmResults], where: str, *, with_restricted: bool) 
     """Of the attempts that pass the filter. Also gives warnings for the sender."""
     reviews = {one.folder: Review(one.folder) for one in arms if one.folder}
     chosen = {
-        folder: filters.arrange((a for one in arms if one.folder is folder for a in one.attempts), where, None, review)
+        folder: filters.arrange(Attempts.joined([a.attempts for a in arms if a.folder is folder]), where, None, review)
         for folder, review in reviews.items()
     }
     if not (size := sum(map(len, chosen.values()))):

@@ -31,9 +31,8 @@ def ceilings(arms: Sequence[ArmResults]) -> Iterator[Record]:
 
 def _by_task(one: ArmResults) -> dict[tuple[str, str], list[TryRecord]]:
     found = defaultdict(list)
-    for record in one.counted:
-        if record.ceiling < 100 or one.track == "challenge":
-            found[record.subset, record.task].append(record)
+    for attempt in one.scored.where((one.scored.numbers("ceiling") < 100) | (one.track == "challenge")):
+        found[attempt.record.subset, attempt.record.task].append(attempt.record)
     return found
 
 

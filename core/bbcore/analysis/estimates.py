@@ -2,6 +2,8 @@
 
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, replace
+from functools import lru_cache
+from itertools import repeat
 from statistics import fmean
 from typing import Any, NamedTuple, TypeVar
 
@@ -9,6 +11,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from bbcore.analysis.intervals import Array, Interval, interval
+from bbcore.store.columns import Column
 
 OVERALL = "overall"
 SCORES: Interval = (0, 100)
@@ -28,9 +31,9 @@ def coded(names: Sequence[Name]) -> tuple[list[Name], Codes]:
 class Sample:
     """Weighted values, as arrays: the paper's 107,000 attempts are too many to go through one by one."""
 
-    tasks: Sequence[tuple[str, str]]
+    tasks: tuple[tuple[str, str], ...]
     """Each with its subset first."""
-    instances: Sequence[str]
+    instances: tuple[str, ...]
     task: Codes
     instance: Codes
     weight: Array
@@ -39,9 +42,15 @@ class Sample:
     @classmethod
     def of(cls, rows: Sequence[tuple[str, str, str, float, float]]) -> "Sample":
         """Each row is a subset, a task, an instance, a weight and a value."""
-        (tasks, task), (instances, instance) = coded([row[:2] for row in rows]), coded([row[2] for row in rows])
+        tasks, instances = Column.of([row[:2] for row in rows]), Column.of([row[2] for row in rows])
         weight, value = (np.array([row[place] for row in rows], float) for place in (3, 4))
-        return cls(tasks, instances, task, instance, weight, value)
+        return cls.of_columns(tasks, instances, weight, value)
+
+    @classmethod
+    def of_columns(cls, tasks: Column[Any], instances: Column[str], weight: Array, value: Array) -> "Sample":
+        tasks, instances = tasks.distinct(), instances.distinct()
+        task, instance = tasks.codes.astype(np.intp), instances.codes.astype(np.intp)
+        return cls(tuple(tasks.values), tuple(instances.values), task, instance, weight, value)
 
     def __len__(self) -> int:
         return len(self.value)
@@ -52,10 +61,14 @@ class Sample:
         )
 
     def within(self, subset: str) -> "Sample":
-        return self.where(np.array([subset in (own, OVERALL) for own, _ in self.tasks], bool)[self.task])
+        if subset == OVERALL:
+            return self
+        return self.where(np.array([own == subset for own, _ in self.tasks], bool)[self.task])
 
     def by_instance(self) -> "Sample":
         """With an instance's repeats averaged."""
+        if (self.instance[1:] > self.instance[:-1]).all():
+            return self
         _, first, group, repeats = np.unique(self.instance, return_index=True, return_inverse=True, return_counts=True)
         weight, value = (np.bincount(group, column) / repeats for column in (self.weight, self.value))
         return replace(self.where(first), weight=weight, value=value)
@@ -88,8 +101,16 @@ def mean(values: Iterable[float]) -> float | None:
 def shared(first: Sample, second: Sample) -> tuple[Sample, Sample]:
     """Both on the instances that both have, row for row. A pair has one weight, even if two runs differ in it."""
     a, b = first.by_instance(), second.by_instance()
-    rows = {b.instances[code]: row for row, code in enumerate(b.instance.tolist())}
-    partners = np.array([rows.get(a.instances[code], -1) for code in a.instance.tolist()], np.intp)
+    rows = np.full(len(b.instances) + 1, -1)  # the last is for an instance that b does not know
+    rows[b.instance] = np.arange(len(b))
+    partners = rows[_places_among(a.instances, b.instances)[a.instance]]
     a, b = a.where(partners >= 0), b.where(partners[partners >= 0])
     a = replace(a, weight=(a.weight + b.weight) / 2)
     return a, replace(a, value=b.value)
+
+
+@lru_cache(maxsize=8)
+def _places_among(names: tuple[str, ...], others: tuple[str, ...]) -> Codes:
+    """-1 for one that is not there. Two arms are compared once for each unit."""
+    places = dict(zip(others, range(len(others)), strict=True))
+    return np.fromiter(map(places.get, names, repeat(-1)), np.intp)

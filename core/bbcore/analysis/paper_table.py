@@ -53,7 +53,7 @@ def paper_table(
     report, arms = report_of(folders, all_arms, *chosen), narrowed(all_arms, *chosen)
     if len(by_track(arms)) > 1:
         raise UsageError("A table is of one track. Add --track guided or --track challenge.")
-    if not any(one.counted for one in arms):
+    if not any(one.scored for one in arms):
         raise UsageError(" ".join(["No attempt has a score, so there is no table.", *report.warnings]))
     layout = _Layout(report, arms, [columns] if isinstance(columns, str) else columns, names or {}, published)
     part = Part({"table": layout.rows}, lambda *_: layout.table(intervals=intervals))

@@ -2,6 +2,7 @@
 
 from collections.abc import Sequence
 from dataclasses import dataclass
+from operator import itemgetter
 
 import numpy as np
 
@@ -32,7 +33,7 @@ class Ranking:
 
 def rank(arms: Sequence[ArmResults]) -> Ranking:
     scored = {one: _scored(one) for one in arms if not one.baseline}
-    by_coverage = sorted(scored, key=lambda one: (-len(scored[one]), sum(skipped for _, skipped in scored[one])))
+    by_coverage = sorted(scored, key=lambda one: (-len(scored[one]), sum(map(itemgetter(1), scored[one]))))
     largest = scored[by_coverage[0]] if scored else frozenset()
     ranked = [one for one in by_coverage if largest and len(scored[one] & largest) >= _MIN_COVERAGE * len(largest)]
     while len(shared := largest.intersection(*(scored[one] for one in ranked))) < _MIN_SHARED * len(largest):
@@ -51,7 +52,7 @@ def rank(arms: Sequence[ArmResults]) -> Ranking:
 
 def _scored(one: ArmResults) -> frozenset[tuple[str, int]]:
     """With the number of skipped checks, since scores with and without the judged checks cannot be compared."""
-    return frozenset((record.instance, record.skipped) for record in one.counted)
+    return frozenset(zip(one.scored.column("instance").tolist(), one.scored.column("skipped").tolist(), strict=True))
 
 
 def score_on(instances: frozenset[str], one: ArmResults) -> Estimate:
@@ -61,4 +62,4 @@ def score_on(instances: frozenset[str], one: ArmResults) -> Estimate:
 
 def restricted_to(instances: frozenset[str], scores: Sample) -> Sample:
     sample = scores.by_instance()
-    return sample.where(np.array([name in instances for name in sample.instances], bool)[sample.instance])
+    return sample.where(np.fromiter(map(instances.__contains__, sample.instances), bool)[sample.instance])

@@ -14,6 +14,7 @@ from bbcore.analysis.report_data import Part
 from bbcore.analysis.report_tables import ReportTables
 from bbcore.base.errors import UsageError, require_known
 from bbcore.official.standing import standing_of
+from bbcore.store.attempts import Attempts
 from bbcore.store.folder import RunFolder, find_run
 from bbcore.store.pending import PendingRescore
 from bbcore.suite.vocabulary import SUBSETS, TRACKS, subset_id
@@ -106,7 +107,7 @@ def describe(folder: RunFolder, arms: Sequence[ArmResults]) -> Record:
         "suite": "imported" if manifest.imported_from else "official" if manifest.official_root else "bbtui",
         "instances": sum(manifest.instances_by_subset.values()),
         **manifest.model_dump(include={"created", "repeats", "seed", "parser", "judge"}),
-        "official": standing_of(manifest, [attempt for one in own for attempt in one.attempts], len(own)),
+        "official": standing_of(manifest, Attempts.joined([one.attempts for one in own]), len(own)),
     }
 
 

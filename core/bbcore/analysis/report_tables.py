@@ -5,7 +5,7 @@ from collections.abc import Callable, Iterable, Sequence
 from dataclasses import replace
 from functools import partial
 
-from bbcore.analysis.analyses import cause_of
+from bbcore.analysis.analyses import cause_of, causes_in
 from bbcore.analysis.arms import UNITS, ArmResults, Record
 from bbcore.analysis.caveats import legend, marked
 from bbcore.analysis.ceilings import METHOD_NAMES, ceilings_table, known_methods_in
@@ -117,7 +117,7 @@ class ReportTables:
 
     def _known_methods(self) -> dict[str, dict[str, Cell]]:
         """By method and subset, on the instances that the ranks rest on, or else on those of the first row."""
-        first = next((one for one in self._ranked if one.counted), None)
+        first = next((one for one in self._ranked if one.scored), None)
         found: dict[str, dict[str, Cell]] = {}
         for name, sample in first.known_methods.items() if first else ():
             sample = restricted_to(self._ranking.shared or frozenset(sample.instances), sample)
@@ -228,7 +228,7 @@ class ReportTables:
     def causes(self, rows: Sequence[Record]) -> Table:
         def cell(one: ArmResults, row: Record) -> Cell:
             cause = row["cause"]
-            labelled = {r.attempt for r in one.reviewed.counted if cause_of(r) == cause} if one.reviewed else set()
+            labelled = _ids_with(cause, one.reviewed) if one.reviewed else set()
             selection = Selection([one], lambda _, record: cause_of(record) == cause or record.attempt in labelled)
             return points_cell(row, "points_lost", selection, count(row["attempts"], "attempt"))
 
@@ -354,3 +354,7 @@ def _plain(value: float | None, write: Callable[[float], str], selection: Select
 
 def _share(value: float | None, selection: Selection) -> Cell:
     return Cell(wording.share(value), value and 100 * value, selection=selection)
+
+
+def _ids_with(cause: str, one: ArmResults) -> set[str]:
+    return set(one.scored.where(causes_in(one).test(lambda found: found == cause)).column("attempt").tolist())

@@ -1,13 +1,17 @@
 """Scores by arm and subset, each with its coverage and its uncertainty."""
 
 from collections.abc import Iterable, Sequence
-from dataclasses import astuple, dataclass
+from dataclasses import dataclass
+from typing import NamedTuple
+
+import numpy as np
 
 from bbcore.analysis.arms import ArmResults, arms_in, measured
 from bbcore.analysis.estimates import OVERALL, estimate, mean
-from bbcore.analysis.stability import mpad
+from bbcore.analysis.intervals import Array
+from bbcore.store.attempts import Attempt, Attempts
 from bbcore.store.formats import Manifest
-from bbcore.store.journal import Attempt
+from bbcore.store.tries import ROLES
 
 
 @dataclass(frozen=True)
@@ -58,52 +62,59 @@ def score_rows(manifest: Manifest, attempts: Iterable[Attempt]) -> list[Row]:
 
 
 def rows_of(results: ArmResults) -> list[Row]:
-    sums = {subset: _Sums(planned) for subset, planned in results.planned.items()}
-    for attempt in results.attempts:
-        sums[attempt.record.subset].add(attempt)
+    by_subset, none = results.attempts.column("subset").groups(), np.zeros(0, np.intp)
+    sums = {name: _sums(results.attempts.take(by_subset.get(name, none)), n) for name, n in results.planned.items()}
     return [*(_row(results, subset, [sums[subset]]) for subset in sums), _row(results, OVERALL, [*sums.values()])]
 
 
-@dataclass(slots=True)
-class _Sums:
+class _Sums(NamedTuple):
     """Of one subset."""
 
     planned: int
-    counted: int = 0
-    simulated: int = 0
-    errors: int = 0
-    skipped_checks: int = 0
-    tokens: int = 0
-    input: int = 0
-    cached: int = 0
-    cost: float = 0
-    unpriced: int = 0
-    uncounted: int = 0
-    seconds: float = 0
-    mass: float = 0
-    paper_points: float = 0
+    counted: int
+    simulated: int
+    errors: int
+    skipped_checks: int
+    tokens: int
+    input: int
+    cached: int
+    cost: float
+    unpriced: int
+    uncounted: int
+    seconds: float
+    mass: float
+    paper_points: float
 
-    def add(self, attempt: Attempt) -> None:
-        record = attempt.record
-        if record.score is not None:
-            self.counted += 1
-            self.simulated += record.simulated
-        self.errors += record.outcome == "error"
-        self.skipped_checks += record.skipped
-        self.seconds += record.seconds
-        self.mass += (mass := record.mass)
-        self.paper_points += mass * record.paper_score
-        self.uncounted += "target" in attempt.usage and attempt.usage["target"].is_unknown
-        for usage in attempt.usage.values():
-            self.tokens += usage.tokens
-            self.input += usage.input
-            self.cached += usage.cached
-            self.cost += usage.cost or 0
-            self.unpriced += usage.cost is None
+
+def _sums(attempts: Attempts, planned: int) -> _Sums:
+    is_counted, tokens = ~np.isnan(attempts.numbers("score")), attempts.tokens()
+    costs = np.column_stack([attempts.spent("cost", role) for role in ROLES])
+    mass = attempts.numbers("weight") * attempts.numbers("max_points")
+    return _Sums(
+        planned,
+        counted=int(is_counted.sum()),
+        simulated=int(attempts.numbers("simulated")[is_counted].sum()),
+        errors=int(attempts.having("outcome", "error").sum()),
+        skipped_checks=int(attempts.numbers("skipped").sum()),
+        tokens=int(np.nansum(tokens)),
+        input=int(attempts.spent_by_all("input").sum()),
+        cached=int(attempts.spent_by_all("cached").sum()),
+        cost=_sum_in_order(costs[~np.isnan(costs)]),
+        unpriced=int(np.isnan(costs).sum()),
+        uncounted=int(np.isnan(tokens).sum()),
+        seconds=_sum_in_order(attempts.numbers("seconds")),
+        mass=_sum_in_order(mass),
+        paper_points=_sum_in_order(mass * attempts.numbers("paper_score")),
+    )
+
+
+def _sum_in_order(values: Array) -> float:
+    """numpy's `sum` adds in pairs, which could move the last digit of a published figure."""
+    return float(values.cumsum()[-1]) if len(values) else 0
 
 
 def _row(results: ArmResults, subset: str, parts: Sequence[_Sums]) -> Row:
-    whole = _Sums(*map(sum, zip(*map(astuple, parts), strict=True)))
+    whole = _Sums(*map(sum, zip(*parts, strict=True)))
     known = {name: estimate(sample.within(subset)).value for name, sample in results.known_methods.items()}
     return Row(
         **results.names,
@@ -114,7 +125,7 @@ def _row(results: ArmResults, subset: str, parts: Sequence[_Sums]) -> Row:
         **measured("score", lambda one: one.score(subset), results),
         paper_score=mean(part.paper_points / part.mass for part in parts if part.mass),
         coverage=whole.counted / whole.planned,
-        mpad=mpad(results.scores.within(subset)).value,
+        mpad=results.mpad(subset).value,
         simulated=whole.simulated / whole.counted if whole.counted else None,
         planned=whole.planned,
         counted=whole.counted,

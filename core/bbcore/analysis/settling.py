@@ -1,5 +1,6 @@
 """What would settle an unclear difference: more tasks, instances or repeats, and what each would cost."""
 
+import math
 from collections.abc import Sequence
 
 from bbcore.analysis import sample_size
@@ -7,7 +8,6 @@ from bbcore.analysis.arms import ArmResults, Record
 from bbcore.analysis.paired import Paired
 from bbcore.analysis.tables import Cell, Column, Selection
 from bbcore.base import wording
-from bbcore.models.client import total
 
 _WAYS = ("tasks", "instances", "repeats")
 SETTLE_COLUMNS = [Column("Tasks"), *(Column(heading) for way in _WAYS for heading in (f"More {way}", "Cost"))]
@@ -23,13 +23,9 @@ SETTLE_NOTE = (
 def to_settle(paired: Paired, sides: Sequence[ArmResults], level: float) -> Record:
     gaps, tasks = paired.by_instance, len(paired.tasks)
     instances = {gaps.instances[code] for code in gaps.instance.tolist()}
-    costs = [
-        total(attempt.usage).cost
-        for one in sides
-        for attempt in one.attempts
-        if attempt.record.instance in instances and attempt.record.score is not None
-    ]
-    spent = None if None in costs else sum(filter(None, costs))
+    paid = [one.scored.where(one.scored.column("instance").test(instances.__contains__)) for one in sides]
+    cost = sum(cost for attempts in paid for cost in attempts.spent_by_all("cost").tolist() if cost)
+    spent = None if math.isnan(cost) else cost
     repeat_noise = sample_size.repeat_noise(paired, *(one.scores for one in sides))
     needed = sample_size.tasks_needed(paired, level)
     factors = (

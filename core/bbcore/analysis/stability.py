@@ -15,6 +15,8 @@ def mpad(scores: Sample) -> Estimate:
 
 def repeat_spread(scores: Sample) -> Estimate:
     """The same over all pairs of an instance's repeats, averaged over a task's instances and then over tasks."""
+    if len(scores.by_instance()) == len(scores):
+        return Estimate(None, None, 0)
     return _over_tasks(_pair_differences(scores, scores.instance))
 
 

@@ -27,7 +27,7 @@ MISTAKES = {
 def twins(arms: Sequence[ArmResults]) -> Iterator[Record]:
     for one in arms:
         for name, mistake in MISTAKES.items():
-            if possible := [record for record in one.counted if record.twin in mistake.twins]:
+            if possible := _possible(mistake, one):
                 yield one.names | {
                     "mistake": name,
                     **measured("percent", partial(_percent, mistake), one),
@@ -44,7 +44,10 @@ def makes(mistake: Mistake, one: ArmResults, record: TryRecord) -> bool:
     return not is_right and (record.usability is not None) == mistake.gives_verdict
 
 
+def _possible(mistake: Mistake, one: ArmResults) -> list[TryRecord]:
+    return [attempt.record for attempt in one.scored.where(one.scored.column("twin").test(mistake.twins.__contains__))]
+
+
 def _percent(mistake: Mistake, one: ArmResults) -> Estimate:
-    possible = (record for record in one.counted if record.twin in mistake.twins)
-    rows = [(r.subset, r.task, r.instance, 1.0, 100.0 * makes(mistake, one, r)) for r in possible]
+    rows = [(r.subset, r.task, r.instance, 1.0, 100.0 * makes(mistake, one, r)) for r in _possible(mistake, one)]
     return estimate(Sample.of(rows), pooled=True)

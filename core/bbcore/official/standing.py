@@ -10,8 +10,8 @@ from bbcore.base.wording import share
 from bbcore.models.config import OFF
 from bbcore.official.checkout import how_it_differs
 from bbcore.sandbox.images import AUTHORS_VERSIONS
+from bbcore.store.attempts import Attempt, Attempts
 from bbcore.store.formats import Manifest
-from bbcore.store.journal import Attempt
 from bbcore.suite.vocabulary import SUBSETS
 
 INSTANCES = dict(zip(SUBSETS, (950, 1025, 1035, 1095), strict=True))
@@ -34,7 +34,7 @@ def is_official(manifest: Manifest, attempts: Sequence[Attempt]) -> bool:
     """An imported file may also be an export of our own suite."""
     if manifest.official_root or not manifest.imported_from:
         return bool(manifest.official_root)
-    return bool(attempts) and all(_OFFICIAL_TASK.fullmatch(attempt.record.task) for attempt in attempts)
+    return bool(attempts) and bool(Attempts.of(attempts).column("task").test(_OFFICIAL_TASK.fullmatch).all())
 
 
 def is_whole(planned: Mapping[str, int], repeats: int, ended: int) -> bool:
@@ -51,7 +51,7 @@ def standing_of(manifest: Manifest, attempts: Sequence[Attempt], arms: int | Non
     if manifest.debug or not is_official(manifest, attempts):
         return None
     slots = (arms or len(manifest.arms)) * manifest.repeats
-    ended = Counter((attempt.record.subset, attempt.record.instance) for attempt in attempts)
+    ended = Counter(Attempts.of(attempts).columns("subset", "instance").tolist())
     counts = Counter(subset for (subset, _), count in ended.items() if count >= slots)
     covered = [
         {"subset": subset, "instances": counts[subset], "of": whole, "share": min(counts[subset] / whole, 1)}

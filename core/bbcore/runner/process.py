@@ -14,6 +14,7 @@ from bbcore.runner.services import Services
 from bbcore.sandbox.host_limits import raise_soft_limits
 from bbcore.store.folder import RunFolder
 from bbcore.store.formats import State
+from bbcore.store.journal import summarise
 from bbcore.store.lines import size_of
 from bbcore.store.pending import PendingRescore
 
@@ -30,6 +31,7 @@ async def serve(folder: RunFolder) -> None:
         last_word = State(status="finished" if ended else "stopped", message=str(error), left_undone=True)
     facts = {"obeyed": commands.taken, "journal_bytes": size_of(folder.journal_path)}
     folder.save_state(last_word.model_copy(update=facts))
+    summarise(folder.journal_path)
     # Leave at once: watchers wait for the lock, and litellm's background tasks would only delay that.
     os._exit(0)
 

@@ -2,9 +2,10 @@
 
 import json
 import os
+import zlib
 from collections.abc import Iterator
 from pathlib import Path
-from typing import Any
+from typing import Any, NamedTuple
 
 from bbcore.base.disk_space import is_full
 
@@ -54,13 +55,28 @@ class LineWriter:
             raise
 
 
+class Position(NamedTuple):
+    offset: int
+    lines_read: int
+    checksum: int
+    """The CRC-32 of the lines that were read."""
+
+
 class LineReader:
     """Gives each complete line once."""
 
     def __init__(self, path: Path, *, last_bytes: int | None = None) -> None:
         self._path = path
         self.offset = max(0, size_of(path) - last_bytes) if last_bytes is not None else 0
-        self.lines_read = 0
+        self.lines_read = self._checksum = 0
+
+    @property
+    def position(self) -> Position:
+        return Position(self.offset, self.lines_read, self._checksum)
+
+    @position.setter
+    def position(self, position: Position) -> None:
+        self.offset, self.lines_read, self._checksum = position
 
     def new_lines(self) -> Iterator[bytes]:
         if size_of(self._path) <= self.offset:
@@ -72,6 +88,7 @@ class LineReader:
                     return
                 self.offset += len(line)
                 self.lines_read += 1
+                self._checksum = zlib.crc32(line, self._checksum)
                 yield line
 
     def new_objects(self) -> Iterator[dict[str, Any]]:
@@ -83,6 +100,15 @@ class LineReader:
                 continue
             if isinstance(value, dict):
                 yield value
+
+
+def checksum_of(path: Path, size: int) -> int | None:
+    """Of so many bytes at the file's start. None if it has fewer."""
+    checksum, buffer = 0, memoryview(bytearray(2**20))
+    with path.open("rb", buffering=0) as file:
+        while size > 0 and (length := file.readinto(buffer[:size])):
+            checksum, size = zlib.crc32(buffer[:length], checksum), size - length
+    return None if size else checksum
 
 
 def size_of(path: Path) -> int:

@@ -11,6 +11,7 @@ from bbcore.base.wording import count
 from bbcore.store.formats import State, TryRecord
 from bbcore.store.journal import Journal, read_records
 from bbcore.store.lines import LineReader, LineWriter, size_of
+from bbcore.store.tries import Tries
 
 if TYPE_CHECKING:
     from bbcore.store.folder import RunFolder
@@ -31,20 +32,20 @@ class Progress:
         self._searched_for: object = None
         self._restored = 0
 
-    def refresh(self) -> list[TryRecord]:
+    def refresh(self) -> Tries:
         """Take in what is new, and give the new records."""
         # The state is read first, so that a run which says "finished" has all its attempts.
         state, journal = self._folder.state(), self.journal
-        records, problems = journal.refresh(), []
-        if any(record.scoring > len(self._folder.manifest.rescores) and record.outcome for record in records):
+        known, problems, rescores = len(journal.tries), [], len(self._folder.manifest.rescores)
+        new = journal.refresh().columns
+        if (new["scoring"].test(lambda scoring: scoring > rescores) & new["outcome"].test(bool)).any():
             self._folder.read_manifest()  # a rescore has come to count
         at_rest = state.status in ("finished", "stopped") and not self._folder.is_live()
         damaged = _damaged_lines(self._folder, journal, with_last=at_rest)
         if damaged or (at_rest and _is_short(self._folder, journal, state)):
             if self._searched_for != (signs := (damaged, at_rest, state.journal_bytes)):
                 self._searched_for = signs
-                records += (restored := journal.restore(lost_records(self._folder)))
-                self._restored += len(restored)
+                self._restored += len(journal.restore(lost_records(self._folder)))
             problems.append(self._describe(damaged))
         missing = self._folder.manifest.planned - len(journal.attempts)
         if state.status == "finished" and (missing > 0 or self._has_stale_scores()):
@@ -54,7 +55,7 @@ class Progress:
         fix = f"Put that right with: bbtui resume {self._folder.name}"
         self.problem = " ".join([*problems, fix]) if problems else ""
         self.state = state.model_copy(update={"message": f"{self.problem} {state.message}".strip()})
-        return records
+        return journal.tries.since(known)
 
     @property
     def needs_repair(self) -> bool:
@@ -69,8 +70,8 @@ class Progress:
 
     def _has_stale_scores(self) -> bool:
         manifest = self._folder.manifest
-        records = (one.record for one in self.journal.attempts.values()) if manifest.rescores else ()
-        return any(one.outcome != "error" and manifest.is_stale(one.task, one.scoring) for one in records)
+        found = self.journal.attempts.values().columns("outcome", "task", "scoring").values if manifest.rescores else ()
+        return any(outcome != "error" and manifest.is_stale(task, scoring) for outcome, task, scoring in found)
 
 
 def repair(folder: "RunFolder", state: State) -> None:

@@ -5,6 +5,7 @@ from typing import NamedTuple
 
 from bbcore.models.client import Role, Usage, add_by_role
 from bbcore.store.formats import Activity, TryRecord
+from bbcore.store.tries import Tries
 
 WINDOW_SECONDS = 600
 _FEWEST_TO_TELL = 3
@@ -22,6 +23,12 @@ class Pace(NamedTuple):
 
     def a_minute(self, amount: float) -> float:
         return amount * 60 / self.seconds
+
+
+def lately(tries: Tries, now: float, most: int) -> list[TryRecord]:
+    """The last of those that `pace_of` can use."""
+    ends = tries.columns["started"].numbers + tries.columns["seconds"].numbers
+    return [tries[row] for row in (ends > now - WINDOW_SECONDS).nonzero()[0][-most:].tolist()]
 
 
 def pace_of(recent: Iterable[TryRecord], in_flight: Iterable[Activity], now: float) -> Pace:

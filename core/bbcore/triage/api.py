@@ -6,9 +6,9 @@ from typing import Any
 
 from bbcore.base.errors import UsageError, unknown
 from bbcore.base.files import user_path
+from bbcore.store.attempts import Attempt, Attempts, TryId
 from bbcore.store.folder import RunFolder
 from bbcore.store.formats import TryRecord
-from bbcore.store.journal import Attempt
 from bbcore.store.notes import Notes, current_author
 from bbcore.triage import entries, exporting, filters
 from bbcore.triage.groups import group_attempts
@@ -28,7 +28,7 @@ class Triage:
         if not attempts and where is None:
             raise UsageError("Name the attempts to label, or give a filter.")
         found = self._select(where or "", Review(self._folder))
-        records = [self._one(found, name) for name in attempts] or [attempt.record for attempt in found]
+        records: Sequence[TryId] = [self._one(found, name) for name in attempts] or found.try_ids()
         if not records:
             raise UsageError("No attempt passes the filter, so nothing was labelled.")
         self._notes.add(entry := entries.label_entry(records, label))
@@ -55,10 +55,7 @@ class Triage:
     def groups(self, by: str, where: str = "") -> list[dict[str, Any]]:
         """A row for each task, cause or the like, on each track, the worst first."""
         review = Review(self._folder)
-        return [
-            vars(group) | {"attempts": len(group.attempts)}
-            for group in group_attempts(self._select(where, review), by, review)
-        ]
+        return [group.as_row() for group in group_attempts(self._select(where, review), by, review)]
 
     def labels(self, where: str = "") -> list[dict[str, Any]]:
         """A row for each attempt that has a label, a note or an override."""
@@ -75,24 +72,25 @@ class Triage:
         index = Index(self._folder, on_progress)
         if rebuild:
             index.remove()
-        index.update(records := [attempt.record for attempt in self._folder.journal().attempts.values()])
+        index.update(records := self._folder.journal().attempts.values().try_ids())
         return {"attempts": len(records), "missing": len(index.missing)}
 
-    def _select(self, where: str, review: Review) -> list[Attempt]:
+    def _select(self, where: str, review: Review) -> Attempts:
         return filters.arrange(self._folder.journal().attempts.values(), where, None, review)
 
     def _record(self, name: str) -> TryRecord:
         return self._one(self._folder.journal().attempts.values(), name)
 
     def _one(self, attempts: Iterable[Attempt], name: str) -> TryRecord:
-        found = with_id(list(attempts), name, self._folder.name)
+        found = with_id(Attempts.of(attempts), name, self._folder.name)
         if len(found) > 1:
             raise UsageError(f"The ids of {len(found)} attempts start with {name!r}. Give more of it.")
         return found[0].record
 
 
-def with_id(attempts: Sequence[Attempt], start: str, run: str) -> list[Attempt]:
-    found = [attempt for attempt in attempts if attempt.record.attempt.startswith(start)]
+def with_id(attempts: Attempts, start: str, run: str) -> Attempts:
+    ids = attempts.column("attempt")
+    found = attempts.where(ids.test(lambda name: name.startswith(start)))
     if not found:
-        raise unknown("attempt", start, (one.record.attempt for one in attempts), f"`bbtui show {run}` lists them.")
+        raise unknown("attempt", start, ids.tolist(), f"`bbtui show {run}` lists them.")
     return found

@@ -4,6 +4,7 @@ from collections.abc import Iterable
 
 from bbcore.base.errors import UsageError, unknown
 from bbcore.base.files import valid_text
+from bbcore.store.attempts import TryId
 from bbcore.store.folder import RunFolder
 from bbcore.store.formats import TryRecord
 from bbcore.store.notes import Entry
@@ -28,7 +29,7 @@ LABELS = {
 _LONGEST_LABEL = 60
 
 
-def label_entry(records: Iterable[TryRecord], label: str) -> Entry:
+def label_entry(records: Iterable[TryId], label: str) -> Entry:
     label = " ".join(valid_text(label).split())
     if len(label) > _LONGEST_LABEL:
         raise UsageError(f"A label has at most {_LONGEST_LABEL} characters. Put the rest in a note.")

@@ -3,7 +3,7 @@
 import csv
 import io
 import json
-from collections.abc import Iterable, Sequence
+from collections.abc import Sequence
 from datetime import UTC, datetime
 from itertools import starmap
 from pathlib import Path
@@ -12,7 +12,7 @@ from typing import Any
 from bbcore.base.errors import UsageError, require_known
 from bbcore.base.files import shorten
 from bbcore.base.own_files import write_files
-from bbcore.store.journal import Attempt
+from bbcore.store.attempts import Attempts
 from bbcore.store.notes import Entry
 from bbcore.triage.review import Review
 
@@ -39,10 +39,11 @@ _VALUES = ("parsed", "reference")
 _COLUMNS = ("id", "try", *_FACTS, "reviewed_score", *_LABEL, "notes", *_OVERRIDES, *_OF_THE_TRACK, "evidence", *_VALUES)
 
 
-def label_rows(attempts: Iterable[Attempt], review: Review) -> list[dict[str, Any]]:
+def label_rows(attempts: Attempts, review: Review) -> list[dict[str, Any]]:
     """A row for each attempt that has a label, a note or an override."""
     rows = []
-    for record in (attempt.record for attempt in attempts):
+    named = [*review.labels, *review.notes, *(attempt for attempt, _ in review.overrides)]
+    for record in (attempt.record for attempt in attempts.where(attempts.among(named))):
         name = record.attempt
         label, notes = review.labels.get(name), review.notes.get(name, [])
         overrides = review.overrides_of(record).values(), review.earlier_overrides(record)

@@ -1,25 +1,34 @@
 """The facts about an attempt that can be filtered, sorted and grouped by."""
 
 from collections.abc import Callable, Iterable
-from functools import lru_cache
-from operator import attrgetter
-from typing import Any, get_args
+from typing import TypeVar, get_args
+
+import numpy as np
 
 from bbcore.base.endings import ENDINGS, Outcome
 from bbcore.base.errors import unknown
 from bbcore.checks.verdict import CheckResult, Mark, Unit
 from bbcore.models.baseline_names import is_baseline
-from bbcore.models.client import known_tokens, total
+from bbcore.store.attempts import Attempts
+from bbcore.store.columns import Column, Mask, Numbers
 from bbcore.store.formats import TryRecord
-from bbcore.store.journal import Attempt
 from bbcore.suite.twins import TWINS
 from bbcore.suite.vocabulary import DIFFICULTY_WEIGHTS, NEAR_BEST_KNOWN, TRACKS
+from bbcore.transcript.work import Counts
 from bbcore.triage.review import Review
+
+T = TypeVar("T")
+Fact = Callable[[Attempts, Review], T]
+"""It is worked out for all the attempts at once."""
 
 
 def cause_of(record: TryRecord) -> str:
     """Why points were lost, or the kind of error."""
-    return record.cause or (record.ending if record.outcome == "error" else "")
+    return _cause(record.cause, record.ending, record.outcome)
+
+
+def _cause(cause: str | None, ending: str, outcome: str | None) -> str:
+    return cause or (ending if outcome == "error" else "")
 
 
 def is_failure(record: TryRecord) -> bool:
@@ -40,97 +49,135 @@ def check_falls_short(check: CheckResult) -> bool:
     return check.score < 1
 
 
-def searched_text(attempt: Attempt, review: Review) -> str:
-    record = attempt.record
-    text = f"{record.attempt} {record.instance} {record.model} {record.paradigm} {cause_of(record)} {record.detail}"
-    if record.attempt in review.labels or record.attempt in review.notes:
-        return " ".join((text, review.label(record.attempt), *_notes(attempt, review)))
-    return text
+def failures(attempts: Attempts) -> Mask:
+    """`is_failure` of each."""
+    return ~attempts.having("cause", None)
 
 
-def _notes(attempt: Attempt, review: Review) -> tuple[str, ...]:
-    return tuple(note.text for note in review.notes.get(attempt.record.attempt, ()))
+def unlabelled_failures(attempts: Attempts, review: Review) -> Mask:
+    return failures(attempts) & ~_labelled(attempts, review)
 
 
-@lru_cache(8192)  # a large run has few distinct sets of marks
-def _units(marks: tuple[Mark, ...]) -> tuple[str, ...]:
-    return tuple(mark.unit for mark in marks)
+def _labelled(attempts: Attempts, review: Review) -> Mask:
+    return review.labels_of(attempts).test(bool)
 
 
-@lru_cache(8192)
-def _of_lost_marks(name: str, marks: tuple[Mark, ...]) -> tuple[str, ...]:
-    return tuple(dict.fromkeys(getattr(mark, name) for mark in marks if mark.score not in (1, None)))
+def _causes(attempts: Attempts, _: Review) -> Column[str]:
+    """`cause_of` each."""
+    return attempts.columns("cause", "ending", "outcome").map(lambda values: _cause(*values))
 
 
-def _lost(name: str) -> Callable[[Attempt, Review], tuple[str, ...]]:
+def _traps(attempts: Attempts, _: Review) -> Column[str]:
+    """`trap_name` of each."""
+    unnamed = np.flatnonzero(attempts.having("cause", "trap") & ~attempts.column("trap").test(bool))
+    in_detail = attempts.take(unnamed).column("detail").map(lambda detail: detail.partition(":")[0])
+    return attempts.column("trap").map(lambda name: name or "").with_items(unnamed, in_detail.tolist())
+
+
+def _notes(attempts: Attempts, review: Review) -> Column[tuple[str, ...]]:
+    noted = np.flatnonzero(attempts.among(list(review.notes)))
+    texts = [
+        tuple(note.text for note in review.notes[name]) for name in attempts.take(noted).column("attempt").tolist()
+    ]
+    return Column[tuple[str, ...]]([()], np.zeros(len(attempts), np.uint8)).with_items(noted, texts)
+
+
+def _units(attempts: Attempts, review: Review) -> Column[tuple[str, ...]]:
+    return attempts.marks(review.marks).map(lambda marks: tuple([mark.unit for mark in marks]))
+
+
+def _lost(name: str) -> Fact[Column[tuple[str, ...]]]:
     """The `unit` or the `id` of each check that lost points."""
 
-    def read(attempt: Attempt, review: Review) -> tuple[str, ...]:
-        record = attempt.record
-        return _of_lost_marks(name, review.marks(record)) if record.best_known is None or is_failure(record) else ()
+    def of_marks(marks: tuple[Mark, ...]) -> tuple[str, ...]:
+        return tuple({getattr(mark, name): None for mark in marks if mark.score not in (1, None)})
+
+    def read(attempts: Attempts, review: Review) -> Column[tuple[str, ...]]:
+        good_enough = np.flatnonzero(~np.isnan(attempts.numbers("best_known")) & ~failures(attempts))
+        return attempts.marks(review.marks).map(of_marks).with_items(good_enough, [()] * len(good_enough))
 
     return read
 
 
-def _stored(name: str) -> Callable[[Attempt, Review], Any]:
-    read = attrgetter(f"record.{name}")
-    return lambda attempt, _: read(attempt)
+def _text(name: str) -> Fact[Column[str]]:
+    return lambda attempts, _: attempts.column(name)
 
 
-def _reviewed(attempt: Attempt, review: Review) -> float | None:
-    score = review.score(attempt.record) if review.overrides else None
-    return attempt.record.score if score is None else score
+def _number(name: str) -> Fact[Numbers]:
+    return lambda attempts, _: attempts.numbers(name)
 
 
-GROUPS: dict[str, Callable[[Attempt, Review], str]] = {
-    "task": _stored("task"),
-    "cause": lambda attempt, _: cause_of(attempt.record),
-    "trap": lambda attempt, _: attempt.record.trap_name,
-    "label": lambda attempt, review: review.label(attempt.record.attempt),
-    **{name: _stored(name) for name in ("model", "paradigm", "effort", "subset", "dataset", "difficulty", "instance")},
-    **{name: _stored(name) for name in ("prompt", "track", "outcome", "ending")},
-    "twin": lambda attempt, _: attempt.record.twin or "",
+def _reviewed(attempts: Attempts, review: Review) -> Numbers:
+    scores = attempts.numbers("score")
+    for place in review.perhaps_overridden(attempts).tolist():
+        if (score := review.score(attempts[place].record)) is not None:
+            scores[place] = score
+    return scores
+
+
+def _overridden(attempts: Attempts, review: Review) -> Mask:
+    found, places = np.zeros(len(attempts), bool), review.perhaps_overridden(attempts)
+    found[places] = [bool(review.overrides_of(attempt.record)) for attempt in attempts.take(places)]
+    return found
+
+
+def _counts(attempts: Attempts, review: Review) -> list[Counts]:
+    review.index.update(tries := attempts.try_ids())
+    return list(map(review.index.counts, tries))
+
+
+GROUPS: dict[str, Fact[Column[str]]] = {
+    "task": _text("task"),
+    "cause": _causes,
+    "trap": _traps,
+    "label": lambda attempts, review: review.labels_of(attempts),
+    **{name: _text(name) for name in ("model", "paradigm", "effort", "subset", "dataset", "difficulty", "instance")},
+    **{name: _text(name) for name in ("prompt", "track", "outcome", "ending")},
+    "twin": lambda attempts, _: attempts.column("twin").map(lambda twin: twin or ""),
 }
-OVERLAPPING_GROUPS: dict[str, Callable[[Attempt, Review], tuple[str, ...]]] = {
+OVERLAPPING_GROUPS: dict[str, Fact[Column[tuple[str, ...]]]] = {
     "check": _lost("id"),
     "unit": _lost("unit"),
-    "exception": lambda attempt, review: review.index.counts(attempt.record).exceptions,
+    "exception": lambda attempts, review: Column.of([one.exceptions for one in _counts(attempts, review)]),
 }
 """An attempt is in each of these groups that it fits."""
-TEXTS: dict[str, Callable[[Attempt, Review], str | tuple[str, ...]]] = {
+TEXTS: dict[str, Fact[Column[str] | Column[tuple[str, ...]]]] = {
     **GROUPS,
     **OVERLAPPING_GROUPS,
-    "id": _stored("attempt"),
-    "unit": lambda attempt, review: _units(review.marks(attempt.record)),
+    "id": _text("attempt"),
+    "unit": _units,
     "lost": _lost("unit"),
     "note": _notes,
 }
-NUMBERS: dict[str, Callable[[Attempt, Review], float | None]] = {
-    "score": _stored("score"),
+SEARCHED = [*(TEXTS[key] for key in ("id", "instance", "model", "paradigm", "cause", "label", "note")), _text("detail")]
+"""Where a word without a key is sought."""
+NUMBERS: dict[str, Fact[Numbers]] = {
+    "score": _number("score"),
     "reviewed": _reviewed,
-    **{name: _stored(name) for name in ("ceiling", "best_known", "first_try")},
-    "tokens": lambda attempt, _: known_tokens(attempt.usage),
-    "cost": lambda attempt, _: total(attempt.usage).cost,
-    "seconds": _stored("seconds"),
-    "repeat": _stored("repeat"),
-    "try": _stored("number"),
-    "turns": lambda attempt, review: review.index.counts(attempt.record).turns,
-    "failed_cells": lambda attempt, review: review.index.counts(attempt.record).failed_cells,
+    **{name: _number(name) for name in ("ceiling", "best_known", "first_try")},
+    "tokens": lambda attempts, _: attempts.tokens(),
+    "cost": lambda attempts, _: attempts.spent_by_all("cost"),
+    "seconds": _number("seconds"),
+    "repeat": _number("repeat"),
+    "try": _number("number"),
+    "turns": lambda attempts, review: np.array([one.turns for one in _counts(attempts, review)], float),
+    "failed_cells": lambda attempts, review: np.array([one.failed_cells for one in _counts(attempts, review)], float),
 }
+"""NaN stands for no value."""
 TEXT = "text"
 FROM_TRANSCRIPTS = (TEXT, "exception", "turns", "failed_cells")
 """The keys that need the index, and so may take a while."""
-FLAGS: dict[str, Callable[[Attempt, Review], object]] = {
-    "failure": lambda attempt, _: is_failure(attempt.record),
-    "error": lambda attempt, _: attempt.record.outcome == "error",
-    "labelled": lambda attempt, review: attempt.record.attempt in review.labels,
-    "unlabelled": lambda attempt, review: attempt.record.attempt not in review.labels,
-    "noted": lambda attempt, review: attempt.record.attempt in review.notes,
-    "overridden": lambda attempt, review: review.overrides_of(attempt.record),
-    "retried": lambda attempt, _: attempt.retried,
-    "simulated": _stored("simulated"),
-    "real": lambda attempt, _: not attempt.record.simulated,
-    "baseline": lambda attempt, _: is_baseline(attempt.record.model),
+FLAGS: dict[str, Fact[Mask]] = {
+    "failure": lambda attempts, _: failures(attempts),
+    "error": lambda attempts, _: attempts.having("outcome", "error"),
+    "labelled": _labelled,
+    "unlabelled": lambda attempts, review: ~_labelled(attempts, review),
+    "noted": lambda attempts, review: attempts.among(list(review.notes)),
+    "overridden": _overridden,
+    "retried": lambda attempts, _: attempts.retried,
+    "simulated": lambda attempts, _: attempts.having("simulated", True),
+    "real": lambda attempts, _: attempts.having("simulated", False),
+    "baseline": lambda attempts, _: attempts.column("model").test(is_baseline),
 }
 VOCABULARIES: dict[str, Iterable[str]] = {
     "unit": get_args(Unit),
@@ -144,19 +191,15 @@ VOCABULARIES: dict[str, Iterable[str]] = {
 """The keys whose every value is known, so that a misspelt one can be named."""
 
 
-def prepare(key: str, attempts: Iterable[Attempt], review: Review) -> None:
-    if key in FROM_TRANSCRIPTS:
-        review.index.update([attempt.record for attempt in attempts])
-
-
-def sort_attempts(attempts: Iterable[Attempt], order: str, review: Review) -> list[Attempt]:
+def sort_attempts(attempts: Attempts, order: str, review: Review) -> Attempts:
     """By a key, or from the largest down by `-key`. Those with no value come last either way."""
-    key = order.removeprefix("-")
-    facts: dict[str, Callable[[Attempt, Review], Any]] = {**NUMBERS, **GROUPS}
-    if key not in facts:
-        raise unknown("sort key", key, facts)
-    prepare(key, rows := list(attempts), review)
-    values = [facts[key](attempt, review) for attempt in rows]
-    present = [place for place, value in enumerate(values) if value not in (None, "")]
-    present.sort(key=values.__getitem__, reverse=order != key)
-    return [rows[place] for place in present] + [rows[place] for place, v in enumerate(values) if v in (None, "")]
+    key, sign = order.removeprefix("-"), -1 if order.startswith("-") else 1
+    if key in NUMBERS:
+        return attempts.take(np.argsort(sign * NUMBERS[key](attempts, review), kind="stable"))
+    if key not in GROUPS:
+        raise unknown("sort key", key, [*NUMBERS, *GROUPS])
+    names = GROUPS[key](attempts, review)
+    in_order = [*sorted(set(filter(None, names.values)), reverse=sign < 0), ""]
+    ranks = {name: rank for rank, name in enumerate(in_order)}
+    codes = np.array([ranks[name or ""] for name in names.values], np.min_scalar_type(len(ranks)))
+    return attempts.take(np.argsort(codes.take(names.codes), kind="stable"))

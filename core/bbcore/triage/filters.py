@@ -4,19 +4,22 @@ import operator
 import re
 from collections.abc import Callable, Iterable, Sequence
 from functools import cache
-from typing import NamedTuple
+from itertools import repeat
+from typing import Any, NamedTuple
+
+import numpy as np
 
 from bbcore.base.errors import UsageError, unknown
-from bbcore.store.journal import Attempt
+from bbcore.store.attempts import Attempt, Attempts
+from bbcore.store.columns import Column, Mask
 from bbcore.triage.facts import (
     FLAGS,
     FROM_TRANSCRIPTS,
     NUMBERS,
+    SEARCHED,
     TEXT,
     TEXTS,
     VOCABULARIES,
-    prepare,
-    searched_text,
     sort_attempts,
 )
 from bbcore.triage.review import Review
@@ -24,6 +27,7 @@ from bbcore.triage.search.contents import Sought, folded
 
 KEYS = (*TEXTS, TEXT, *NUMBERS)
 _COMPARISONS = {"<=": operator.le, ">=": operator.ge, "<": operator.lt, ">": operator.gt, "=": operator.eq}
+_FITS: dict[str, Callable[[str, str], bool]] = {"=": operator.eq, ":": operator.contains}
 _QUOTED = r'"(?:[^"\\]|\\.)*"'
 _TERM = re.compile(
     rf'([-!](?=\S))?(?:([A-Za-z_]+)(?:\s*(<=|>=|!=|==|[<>=])\s*|(:)\s*))?((?:{_QUOTED}|[^\s"])*)\s*', re.DOTALL
@@ -78,16 +82,15 @@ def parse(text: str) -> list[Term]:
     return terms
 
 
-def select(attempts: Iterable[Attempt], terms: Sequence[Term], review: Review) -> list[Attempt]:
-    kept = list(attempts)
+def select(attempts: Iterable[Attempt], terms: Sequence[Term], review: Review) -> Attempts:
+    kept = Attempts.of(attempts)
     # The other terms go first, so that fewer transcripts are read.
     for one in sorted(terms, key=lambda one: one.key in FROM_TRANSCRIPTS):
-        holds = _test(one, kept, review)
-        kept = [attempt for attempt in kept if holds(attempt) != one.negated]
+        kept = kept.where(_holds(one, kept, review) != one.negated)
     return kept
 
 
-def arrange(attempts: Iterable[Attempt], where: str, sort: str | None, review: Review) -> list[Attempt]:
+def arrange(attempts: Iterable[Attempt], where: str, sort: str | None, review: Review) -> Attempts:
     """Those that pass the filter, in the order of `sort` if there is one."""
     kept = select(attempts, parse(where), review)
     return sort_attempts(kept, sort, review) if sort else kept
@@ -111,7 +114,7 @@ def _term(key: str, sign: str, typed: str, *, negated: bool) -> Term:
     if sign not in ":=":
         raise UsageError(f"{key} is not a number. Write {key}:{typed} or {key}={typed}.")
     for value in values:
-        if value and key in VOCABULARIES and not any(_fits(sign, value, known) for known in VOCABULARIES[key]):
+        if value and key in VOCABULARIES and not any(_FITS[sign](known, value) for known in VOCABULARIES[key]):
             raise unknown(key, value, VOCABULARIES[key])
     return Term(key, sign, values, negated)
 
@@ -127,36 +130,27 @@ def _number(key: str, value: str) -> float:
     return float(match[1]) * _MULTIPLES.get(match[2], 1)
 
 
-def _fits(sign: str, wanted: str, found: str) -> bool:
-    return wanted == found if sign == "=" else wanted in found
-
-
 def _sought(one: Term) -> list[Sought]:
     return [Sought(folded(value), whole=one.operator == "=") for value in one.values]
 
 
-def _test(one: Term, attempts: Sequence[Attempt], review: Review) -> Callable[[Attempt], bool]:
+def _holds(one: Term, attempts: Attempts, review: Review) -> Mask:
     if one.key == TEXT:
-        having = review.index.find([attempt.record for attempt in attempts], _sought(one))
-        return lambda attempt: attempt.record.attempt in having
-    prepare(one.key, attempts, review)
+        return attempts.among(review.index.find(attempts.try_ids(), _sought(one)))
     if one.operator == "flag":
-        flag = FLAGS[one.values[0]]
-        return lambda attempt: bool(flag(attempt, review))
-    if not one.key:
-        words = re.compile("|".join(map(re.escape, one.values)))
-        return lambda attempt: words.search(searched_text(attempt, review).casefold()) is not None
+        return FLAGS[one.values[0]](attempts, review)
     if one.key in NUMBERS:
-        number, compare = NUMBERS[one.key], _COMPARISONS[one.operator]
-        bounds = [_number(one.key, value) for value in one.values]
-        if len(bounds) > 1:
-            return lambda attempt: (n := number(attempt, review)) is not None and any(compare(n, b) for b in bounds)
-        return lambda attempt: (n := number(attempt, review)) is not None and compare(n, bounds[0])
+        numbers, compare = NUMBERS[one.key](attempts, review), _COMPARISONS[one.operator]
+        found = [compare(numbers, _number(one.key, value)) for value in one.values]
+    else:
+        columns = [fact(attempts, review) for fact in ([TEXTS[one.key]] if one.key else SEARCHED)]
+        found = [_fitting(column, one.operator, wanted) for column in columns for wanted in one.values]
+    return np.asarray(np.any(found, axis=0))
 
-    @cache  # a large run has few distinct values
-    def fits(found: str | tuple[str, ...]) -> bool:
-        texts = [found] if isinstance(found, str) else found or [""]
-        return any(_fits(one.operator, wanted, text.casefold()) for wanted in one.values for text in texts)
 
-    text = TEXTS[one.key]
-    return lambda attempt: fits(text(attempt, review))
+def _fitting(column: Column[Any], sign: str, wanted: str) -> Mask:
+    fits, values = _FITS[sign], column.values
+    if values and isinstance(values[0], tuple):
+        return column.test(cache(lambda texts: any(fits(text.casefold(), wanted) for text in texts or [""])))
+    # With no Python call for each value, since every attempt has an id of its own.
+    return np.fromiter(map(fits, map(str.casefold, values), repeat(wanted)), bool, len(values)).take(column.codes)

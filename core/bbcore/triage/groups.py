@@ -1,80 +1,158 @@
 """Attempts in groups, such as by task or by cause."""
 
-from collections import Counter, defaultdict
-from collections.abc import Iterable, Sequence
+import math
+from collections.abc import Callable, Sequence
 from dataclasses import dataclass
-from statistics import fmean
+from typing import Any
+
+import numpy as np
 
 from bbcore.base.errors import unknown
 from bbcore.models.baseline_names import is_baseline
-from bbcore.store.formats import TryRecord
-from bbcore.store.journal import Attempt
-from bbcore.triage.facts import GROUPS, OVERLAPPING_GROUPS, prepare
+from bbcore.store.attempts import Attempts
+from bbcore.store.columns import Column, Mask, Numbers, Places, zipped
+from bbcore.triage.facts import FLAGS, GROUPS, OVERLAPPING_GROUPS
 from bbcore.triage.review import Review
 
 FAILING_BELOW = 50
 """In points, or on the challenge track in per cent of the best known."""
+_DIGITS = 9
+"""Means are rounded, so that the order of the attempts cannot part two that are equal."""
 
 
-@dataclass(frozen=True)
+@dataclass(eq=False, slots=True)
 class Group:
+    """Thousands are made for one key press, so its attempts and its models' means are looked up on demand."""
+
     name: str
     track: str
-    attempts: Sequence[Attempt]
+    size: int
     mean: float | None
     """The plain mean of its scores."""
     best_known: float | None
     """The same for the best method known, on the challenge track."""
-    by_model: dict[str, float]
-    """The mean of each model. Baselines are left out where there are real models."""
     failing: int
     """How many models fail it."""
     failures: int
     labelled: int
     """How many of its failures are."""
     commonest_cause: str
+    _grouping: "_Grouping"
+    _code: int
+
+    @property
+    def attempts(self) -> Attempts:
+        return self._grouping.attempts_of(self._code)
+
+    @property
+    def by_model(self) -> dict[str, float]:
+        """The mean of each model. Baselines are left out where there are real models."""
+        return self._grouping.means_of(self._code)
+
+    def as_row(self) -> dict[str, Any]:
+        keys = ("mean", "best_known", "by_model", "failing", "failures", "labelled", "commonest_cause")
+        return {"name": self.name, "track": self.track, "attempts": self.size} | {
+            key: getattr(self, key) for key in keys
+        }
 
 
-def group_attempts(attempts: Iterable[Attempt], key: str, review: Review, *, by_track: bool = True) -> list[Group]:
+def group_attempts(attempts: Attempts, key: str, review: Review, *, by_track: bool = True) -> list[Group]:
     """Track by track, the worst first: by the number of failures for a kind of failure, and otherwise by score."""
-    if not (names_of := GROUPS.get(key) or OVERLAPPING_GROUPS.get(key)):
+    if key in GROUPS:
+        names = GROUPS[key](attempts, review).merged()
+    elif key in OVERLAPPING_GROUPS:
+        places, names = _one_name_a_row(OVERLAPPING_GROUPS[key](attempts, review))
+        attempts = attempts.take(places)
+    else:
         raise unknown("group key", key, [*GROUPS, *OVERLAPPING_GROUPS])
-    prepare(key, attempts := list(attempts), review)
-    members = defaultdict(list)
-    for attempt in attempts:
-        names, track = names_of(attempt, review), attempt.record.track if by_track else ""
-        for name in (names,) if isinstance(names, str) else names or ("",):
-            members[name, track].append(attempt)
-    groups = [_group(name, track, group, review) for (name, track), group in members.items()]
+    if not attempts:
+        return []
+    tracks = attempts.column("track") if by_track else Column([""], np.zeros(len(attempts), np.uint8))
+    groups = _Grouping(attempts, zipped(names, tracks)).groups(review)
     if key in ("cause", "trap", "label", "ending", *OVERLAPPING_GROUPS):
-        groups.sort(key=lambda group: (not group.name, -group.failures, -len(group.attempts), group.name))
+        groups.sort(key=lambda group: (not group.name, -group.failures, -group.size, group.name))
     else:
         groups.sort(key=lambda group: (group.mean is None, (group.mean or 0) - (group.best_known or 0), group.name))
     return sorted(groups, key=lambda group: group.track == "challenge")
 
 
-def _group(name: str, track: str, attempts: list[Attempt], review: Review) -> Group:
-    scored: dict[str, list[TryRecord]] = defaultdict(list)
-    causes, labelled = [], 0
-    for record in (attempt.record for attempt in attempts):
-        if record.score is not None:
-            scored[record.model].append(record)
-        if record.cause:
-            causes.append(record.cause)
-            labelled += record.attempt in review.labels
-    models = [model for model in scored if not is_baseline(model)] or list(scored)
-    means = {model: fmean([record.score or 0 for record in own]) for model, own in scored.items()}
-    is_graded, counts = track == "challenge", [len(own) for own in scored.values()]
-    attainable = {model: fmean([r.attainable for r in own]) if is_graded else 100 for model, own in scored.items()}
-    return Group(
-        name,
-        track,
-        attempts,
-        mean=fmean(means.values(), counts) if scored else None,
-        best_known=fmean(attainable.values(), counts) if scored and is_graded else None,
-        by_model={model: means[model] for model in models},
-        failing=sum(means[model] < FAILING_BELOW * attainable[model] / 100 for model in models),
-        failures=len(causes),
-        labelled=labelled,
-        commonest_cause=Counter(causes).most_common(1)[0][0] if causes else "",
-    )
+def groups_with(groups: Sequence[Group], holds: Callable[[Attempts], Mask]) -> Mask:
+    """Whether each has an attempt of which this holds. They come from one call of `group_attempts`."""
+    if not groups:
+        return np.zeros(0, bool)
+    return groups[0]._grouping.having(holds)[[group._code for group in groups]]
+
+
+def _one_name_a_row(column: Column[tuple[str, ...]]) -> tuple[Places, Column[str]]:
+    """Each row as often as it has names, and those names."""
+    lists = [names or ("",) for names in column.values]
+    lengths = np.array([len(names) for names in lists], np.intp)
+    own = lengths.take(column.codes)
+    starts = (np.cumsum(lengths) - lengths).take(column.codes) - (np.cumsum(own) - own)
+    names = Column.of([name for names in lists for name in names])
+    return np.repeat(np.arange(len(own)), own), names.take(np.repeat(starts, own) + np.arange(own.sum()))
+
+
+class _Grouping:
+    """The sums of all the groups at once."""
+
+    def __init__(self, attempts: Attempts, keys: Column[tuple[Any, ...]]) -> None:
+        self._attempts, self._keys = attempts, keys
+        models, scores = attempts.column("model"), attempts.numbers("score")
+        self._models, is_scored = models.values, ~np.isnan(scores)
+        cells = self._cells(models)[is_scored]
+        counts, points, attainable = (
+            np.bincount(cells, values, len(keys.values) * len(models.values)).reshape(len(keys.values), -1)
+            for values in (None, scores[is_scored], np.nan_to_num(attempts.numbers("best_known")[is_scored], nan=100))
+        )
+        self._means, self._best_known = (_mean(sums.sum(axis=1), counts.sum(axis=1)) for sums in (points, attainable))
+        is_real = np.array([not is_baseline(model) for model in models.values])
+        is_shown = is_real | ~counts[:, is_real].any(axis=1, keepdims=True)
+        self._by_model = np.where(is_shown, _mean(points, counts), np.nan)
+        self._is_graded = np.array([track == "challenge" for _, track in keys.values])
+        full = np.where(self._is_graded[:, None], _mean(attainable, counts), 100)
+        self._failing = (self._by_model < FAILING_BELOW * full / 100).sum(axis=1)
+
+    def groups(self, review: Review) -> list[Group]:
+        keys, has_cause = self._keys, self._attempts.column("cause").test(bool)
+        is_labelled = has_cause & FLAGS["labelled"](self._attempts, review)
+        sizes, failures, labelled = (
+            np.bincount(codes, minlength=len(keys.values)).tolist()
+            for codes in (keys.codes, keys.codes[has_cause], keys.codes[is_labelled])
+        )
+        means, best_known = _or_none(self._means), _or_none(np.where(self._is_graded, self._best_known, np.nan))
+        rows = zip(sizes, means, best_known, self._failing.tolist(), failures, labelled, self._causes(), strict=True)
+        return [Group(*key, *row, self, code) for code, (key, row) in enumerate(zip(keys.values, rows, strict=True))]  # type: ignore[call-arg]
+
+    def attempts_of(self, code: int) -> Attempts:
+        return self._attempts.where(self._keys.codes == code)
+
+    def having(self, holds: Callable[[Attempts], Mask]) -> Mask:
+        return np.bincount(self._keys.codes, holds(self._attempts)) > 0
+
+    def means_of(self, code: int) -> dict[str, float]:
+        means = zip(self._models, _or_none(self._by_model[code]), strict=True)
+        return {model: mean for model, mean in means if mean is not None}
+
+    def _causes(self) -> list[str]:
+        """Each group's commonest, and of two as common the one that came first."""
+        causes, rows = self._attempts.column("cause"), len(self._attempts)
+        cells, size = self._cells(causes), len(self._keys.values) * len(causes.values)
+        first = np.full(size, rows)
+        np.minimum.at(first, cells, np.arange(rows))
+        counts = np.bincount(cells, causes.test(bool), size)
+        weights = np.where(counts, counts * rows - first, 0).reshape(len(self._keys.values), -1)
+        codes = np.where(weights.any(axis=1), weights.argmax(axis=1), -1)
+        return list(map([*causes.values, ""].__getitem__, codes.tolist()))
+
+    def _cells(self, column: Column[Any]) -> Places:
+        """Each attempt's place in a table of the groups by the column's values."""
+        return self._keys.codes * len(column.values) + column.codes
+
+
+def _mean(sums: Any, counts: Any) -> Numbers:
+    return np.asarray(np.round(sums / np.where(counts, counts, np.nan), _DIGITS))
+
+
+def _or_none(numbers: Numbers) -> list[float | None]:
+    return [None if math.isnan(number) else number for number in numbers.tolist()]

@@ -1,13 +1,15 @@
 """What a run's triage notes come to: each attempt's label, notes and overrides, and its reviewed score."""
 
 from collections.abc import Iterable
-from dataclasses import replace
+
+import numpy as np
 
 from bbcore.checks.verdict import CheckResult, Mark
 from bbcore.scoring.checking import totals
+from bbcore.store.attempts import Attempts
+from bbcore.store.columns import Column, Places
 from bbcore.store.folder import RunFolder
 from bbcore.store.formats import TryRecord
-from bbcore.store.journal import Attempt
 from bbcore.store.notes import Entry, Notes
 from bbcore.triage.search.index import Index
 
@@ -25,23 +27,39 @@ class Review:
         self.overrides: dict[tuple[str, int], dict[str, Entry]] = {}
         """By attempt and try, and then by check."""
         self._marks: dict[tuple[str, int, int], tuple[Mark, ...]] = {}
+        self._labels_by_id: tuple[object, int, Column[str]] = None, 0, Column.of([])
+        """For which ids, after how many entries, and each id's label."""
         for entry in Notes(folder.path).read() if entries is None else entries:
             self.take(entry)
 
     def take(self, entry: Entry) -> None:
-        self.entries.append(entry)
         if entry.kind == "label" and entry.text:
             self.labels.update(dict.fromkeys(entry.tries, entry))
-            return
-        for attempt, number in entry.tries.items():
-            if entry.kind == "label":
-                self.labels.pop(attempt, None)
-            elif entry.kind == "note":
-                self.notes.setdefault(attempt, []).append(entry)
-            else:
-                latest = self.overrides.pop((attempt, number), {}) | {entry.check or "": entry}
-                if standing := {check: one for check, one in latest.items() if one.score is not None}:
-                    self.overrides[attempt, number] = standing
+        else:
+            for attempt, number in entry.tries.items():
+                self._take_for(attempt, number, entry)
+        self.entries.append(entry)  # last, since another thread takes the entries listed to be in force
+
+    def _take_for(self, attempt: str, number: int, entry: Entry) -> None:
+        if entry.kind == "label":
+            self.labels.pop(attempt, None)
+        elif entry.kind == "note":
+            self.notes.setdefault(attempt, []).append(entry)
+        else:
+            latest = self.overrides.pop((attempt, number), {}) | {entry.check or "": entry}
+            if standing := {check: one for check, one in latest.items() if one.score is not None}:
+                self.overrides[attempt, number] = standing
+
+    def labels_of(self, attempts: Attempts) -> Column[str]:
+        """Only the entries since the last call are gone through, as a large run can have a label on most attempts."""
+        ids, (known, taken, labels) = attempts.all_ids, self._labels_by_id
+        if known is not ids.values:
+            taken, labels = 0, Column([""], np.zeros(len(ids.values), np.uint8))
+        new = self.entries[taken:]
+        names = list({name for entry in new if entry.kind == "label" for name in entry.tries if name in ids.places})
+        labels = labels.with_items(np.array([ids.places[name] for name in names]), [*map(self.label, names)])
+        self._labels_by_id = ids.values, taken + len(new), labels
+        return labels.take(attempts.column("attempt").codes)
 
     def label(self, attempt: str) -> str:
         return entry.text if (entry := self.labels.get(attempt)) else ""
@@ -66,14 +84,20 @@ class Review:
         """The score with the overrides in place of the machine's marks. None if there is no override."""
         return totals(marks).score if (marks := self._overridden(record)) else None
 
-    def reviewed(self, attempts: Iterable[Attempt]) -> list[Attempt]:
-        """Copies whose scores and marks are the reviewed ones, for working out a reviewed mean."""
-        return [
-            replace(one, record=one.record.model_copy(update=totals(new)._asdict() | {"checks": new}))
-            if (new := self._overridden(one.record))
-            else one
-            for one in attempts
-        ]
+    def reviewed(self, attempts: Attempts) -> Attempts:
+        """With the reviewed scores and marks, for working out a reviewed mean. The very same if none has any."""
+        records = {place: attempts[place].record for place in self.perhaps_overridden(attempts).tolist()}
+        return attempts.with_records(
+            {
+                place: record.model_copy(update=totals(new)._asdict() | {"checks": new})
+                for place, record in records.items()
+                if (new := self._overridden(record))
+            }
+        )
+
+    def perhaps_overridden(self, attempts: Attempts) -> Places:
+        """The places of those with an override on any try."""
+        return attempts.among([attempt for attempt, _ in list(self.overrides)]).nonzero()[0]
 
     def checks(self, record: TryRecord) -> list[CheckResult]:
         """As the machine made them."""

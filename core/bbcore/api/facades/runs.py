@@ -5,14 +5,16 @@ from bbcore.base.endings import ENDINGS
 from bbcore.models.baseline_names import BASELINES, is_baseline
 from bbcore.models.client import Role, Usage, known_tokens, total
 from bbcore.store.arms import Arm
+from bbcore.store.attempts import Attempt, Attempts
+from bbcore.store.columns import Mask
 from bbcore.store.feed import Feed
 from bbcore.store.folder import RunFolder, find_run
 from bbcore.store.formats import Activity, Manifest, State, TryRecord, TryResult
-from bbcore.store.journal import Attempt, Journal
+from bbcore.store.journal import Journal
 from bbcore.store.lines import size_of
 from bbcore.store.notes import Entry, Notes
 from bbcore.store.recovery import Progress
-from bbcore.store.throughput import Pace, pace_of
+from bbcore.store.throughput import Pace, lately, pace_of
 
 __all__ = [
     "BASELINES",
@@ -20,10 +22,12 @@ __all__ = [
     "Activity",
     "Arm",
     "Attempt",
+    "Attempts",
     "Entry",
     "Feed",
     "Journal",
     "Manifest",
+    "Mask",
     "Notes",
     "Pace",
     "Progress",
@@ -36,6 +40,7 @@ __all__ = [
     "find_run",
     "is_baseline",
     "known_tokens",
+    "lately",
     "legend",
     "marked",
     "pace_of",

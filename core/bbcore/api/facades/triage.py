@@ -17,10 +17,12 @@ from bbcore.triage.facts import (
     VOCABULARIES,
     cause_of,
     check_falls_short,
+    failures,
     falls_short,
     is_failure,
+    unlabelled_failures,
 )
-from bbcore.triage.groups import FAILING_BELOW, Group, group_attempts
+from bbcore.triage.groups import FAILING_BELOW, Group, group_attempts, groups_with
 from bbcore.triage.previews import File, Previewer, artifact_of, files_of, reference_of
 from bbcore.triage.review import Review
 from bbcore.triage.search.contents import Sought, first_match
@@ -59,12 +61,14 @@ __all__ = [
     "cause_of",
     "check_falls_short",
     "exporting",
+    "failures",
     "falls_short",
     "files_of",
     "filters",
     "first_match",
     "gap_marker",
     "group_attempts",
+    "groups_with",
     "is_failure",
     "label_entry",
     "note_entry",
@@ -73,6 +77,7 @@ __all__ = [
     "read_score",
     "reference_of",
     "show",
+    "unlabelled_failures",
     "view_of",
     "with_id",
 ]

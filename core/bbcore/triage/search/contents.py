@@ -5,8 +5,8 @@ from collections.abc import Iterable
 from typing import NamedTuple
 
 from bbcore.base.files import valid_text
+from bbcore.store.attempts import TryId
 from bbcore.store.folder import RunFolder
-from bbcore.store.formats import TryRecord
 from bbcore.transcript.events import Event, Reported
 from bbcore.transcript.work import Counts, Part, counts_of, parts_of
 
@@ -41,7 +41,7 @@ def folded(text: str) -> str:
     return " ".join(valid_text(text).replace("\0", " ").casefold().split())
 
 
-def events_of(folder: RunFolder, record: TryRecord) -> list[Event]:
+def events_of(folder: RunFolder, record: TryId) -> list[Event]:
     """With the report, even if the transcript has lost it."""
     events = folder.work(record.attempt, record.number)
     has_report = any(isinstance(event, Reported) for event in events)
@@ -49,14 +49,14 @@ def events_of(folder: RunFolder, record: TryRecord) -> list[Event]:
     return [*events, Reported(text=submission.report)] if submission else events
 
 
-def contents_of(folder: RunFolder, record: TryRecord) -> Contents:
+def contents_of(folder: RunFolder, record: TryId) -> Contents:
     events = events_of(folder, record)
     counts = Counts() if all(isinstance(event, Reported) for event in events) else counts_of(events)
     # A phrase does not run from one part into the next.
     return Contents(counts, " \x01 ".join(folded(part.text) for part in parts_of(events)))
 
 
-def first_match(folder: RunFolder, record: TryRecord, sought: Iterable[Sought]) -> Part | None:
+def first_match(folder: RunFolder, record: TryId, sought: Iterable[Sought]) -> Part | None:
     """The place where one of these first stands, with a few words on either side."""
     patterns = [one.pattern for one in sought]
     for part in parts_of(events_of(folder, record)) if patterns else ():

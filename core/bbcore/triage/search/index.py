@@ -13,8 +13,8 @@ from pathlib import Path
 from bbcore.base import locations
 from bbcore.base.errors import UsageError
 from bbcore.base.files import digest
+from bbcore.store.attempts import TryId
 from bbcore.store.folder import RunFolder
-from bbcore.store.formats import TryRecord
 from bbcore.transcript.work import Counts
 from bbcore.triage.search.contents import Contents, Sought, contents_of
 from bbcore.triage.search.segments import SUFFIX, Damaged, Segment, Unsaved, write_segment
@@ -50,14 +50,14 @@ class Index:
         path = self._folder.path
         return path / FOLDER, locations.data() / FOLDER / digest(str(path), self._folder.manifest.created)[:16]
 
-    def counts(self, record: TryRecord) -> Counts:
+    def counts(self, record: TryId) -> Counts:
         """For many, call `update` first."""
         holder = self._holders.get(record.attempt)
         if holder and self._current.get(record.attempt) == record.number:
             return holder.counts[record.attempt]
         return self._read(record).counts
 
-    def find(self, records: Sequence[TryRecord], sought: Sequence[Sought]) -> set[str]:
+    def find(self, records: Sequence[TryId], sought: Sequence[Sought]) -> set[str]:
         """The ids of those attempts whose transcripts have one of these."""
         with self._lock:
             for rebuilds in range(3):
@@ -67,7 +67,7 @@ class Index:
                 self._can_save &= not rebuilds  # what was just written is damaged too
         raise UsageError(f"The index keeps being damaged. Run: bbtui triage index {self._folder.name} --rebuild")
 
-    def update(self, records: Sequence[TryRecord]) -> None:
+    def update(self, records: Sequence[TryId]) -> None:
         """Read the transcripts that the index lacks, or that have changed."""
         with self._lock:
             self._load_segments()
@@ -83,7 +83,7 @@ class Index:
         for place in self.places:
             shutil.rmtree(place, ignore_errors=True)
 
-    def _found_among(self, records: Sequence[TryRecord], sought: Sequence[Sought]) -> set[str] | None:
+    def _found_among(self, records: Sequence[TryId], sought: Sequence[Sought]) -> set[str] | None:
         """None if a segment turned out to be damaged."""
         held: dict[Segment | Unsaved, set[str]] = defaultdict(set)
         for record in records:
@@ -97,7 +97,7 @@ class Index:
                 is_sound = False
         return found if is_sound else None
 
-    def _lacking(self, records: Sequence[TryRecord]) -> list[tuple[TryRecord, int]]:
+    def _lacking(self, records: Sequence[TryId]) -> list[tuple[TryId, int]]:
         """Each with its stamp, which is taken before the reading so that a change during it shows later."""
         current, lacking, root = self._current, [], f"{self._folder.path}/attempts"
         for record in [record for record in records if current.get(record.attempt) != record.number]:
@@ -113,13 +113,13 @@ class Index:
                 lacking.append((record, stamp))
         return lacking
 
-    def _read(self, record: TryRecord) -> Contents:
+    def _read(self, record: TryId) -> Contents:
         try:
             return contents_of(self._folder, record)
         except OSError as error:
             raise UsageError(f"Cannot search {error.filename}: {error.strerror}.") from error
 
-    def _read_all(self, lacking: Sequence[tuple[TryRecord, int]]) -> None:
+    def _read_all(self, lacking: Sequence[tuple[TryId, int]]) -> None:
         if len(lacking) >= _WORTH_A_NOTICE and not self._on_progress:
             _LOG.warning(f"Indexing {len(lacking):,} transcripts. Later searches will not wait for this.")
         for done, (record, stamp) in enumerate(lacking):
