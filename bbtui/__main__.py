@@ -1,10 +1,15 @@
 """The `bbtui` command."""
 
+import os
 import sys
 
 
 def main() -> None:
     """The console starts without loading the other commands, which would double the time to its first paint."""
+    if (asked := os.environ.get("_BBTUI_COMPLETE")) in ("complete_bash", "complete_zsh", "complete_fish"):
+        from bbtui.cli.completion import complete
+
+        sys.exit(complete(asked.removeprefix("complete_")))
     arguments = sys.argv[1:]
     if arguments[:1] in ([], ["watch"]) and len(arguments) in (0, 2) and sys.stdin.isatty() and sys.stdout.isatty():
         from bbcore import UsageError

@@ -9,7 +9,7 @@ import typer
 from bbcore import Run, RunSpec, UsageError
 from bbcore.api.facades.planning import control, rescoring
 from bbcore.api.facades.runs import RunFolder, find_run
-from bbtui.cli.flags import ApiBase, ApiKeyEnv, Budget, TokenBudget, validate_flags
+from bbtui.cli.flags import ApiBase, ApiKeyEnv, Budget, Notify, TokenBudget, use_notify, validate_flags
 from bbtui.cli.output import RunName, progress_bar, say, say_notices
 from bbtui.cli.progress import Detach, wait_for_run
 from bbtui.cli.run import TaskFolders
@@ -34,10 +34,12 @@ def resume(
     token_budget: TokenBudget = None,
     no_budget: NoBudget = False,
     cluster: Cluster = None,
+    notify: Notify = None,
     detach: Detach = False,
 ) -> None:
     """Continue a paused, stopped or interrupted run."""
     folder = find_run(name)
+    use_notify(notify, folder)
     _adjust(folder, no_budget, concurrency=concurrency, budget=budget, token_budget=token_budget, cluster=cluster)
     started = time.time()
     Run(folder).resume()
@@ -66,10 +68,12 @@ def retry(
     attempts: Annotated[
         list[str] | None, typer.Option("--attempt", metavar="ID", help="Only this attempt, however it ended.")
     ] = None,
+    notify: Notify = None,
     detach: Detach = False,
 ) -> None:
     """Try again the attempts that ended in an error, and make any that are left."""
     folder = find_run(name)
+    use_notify(notify, folder)
     started = time.time()
     Run(folder).retry(failed=failed, attempts=attempts or ())
     wait_for_run(folder, detach, started)
@@ -88,11 +92,13 @@ def rescore(
     keep_keys: Annotated[bool, typer.Option("--keep-keys", help="Do not build the answer keys again.")] = False,
     accept: Annotated[bool, typer.Option("--accept", help="Let an unfinished rescore count, with its errors.")] = False,
     discard: Annotated[bool, typer.Option("--discard", help="Drop an unfinished rescore.")] = False,
+    notify: Notify = None,
     detach: Detach = False,
 ) -> None:
     """Parse and check a run's kept reports again. No target is called, and the old scores stand until all are done."""
     asked = validate_flags(RunSpec, {key: context.params[key] for key in rescoring.SETTINGS if context.params[key]})
     folder = find_run(name)
+    use_notify(notify)
     if accept + discard + bool(asked.model_fields_set or keep_keys) > 1:
         raise UsageError("--accept and --discard are about the unfinished rescore as it is. Give no other flag.")
     if discard:

@@ -26,6 +26,7 @@ _WITH_TEXT, _WITHOUT_TEXT = (
     ("edit", "python", "hint", "system", "instruction", "check"),
     ("run", "skip", "go", "pause", "end"),
 )
+ACTIONS = (*_WITHOUT_TEXT, *_WITH_TEXT)
 
 
 def debug(
@@ -117,7 +118,7 @@ def step(
     as_json: AsJson = False,
 ) -> None:
     """Give a debug attempt one order, and print what followed and where it stops next. With none, only the stop."""
-    require_known("action", [action] if action else [], (*_WITHOUT_TEXT, *_WITH_TEXT))
+    require_known("action", [action] if action else [], ACTIONS)
     if (given is not None) + (file is not None) != (action in _WITH_TEXT):
         raise UsageError(f"{', '.join(_WITH_TEXT)} take one text or --file, and the other actions take none.")
     session = debugger.attach(run)

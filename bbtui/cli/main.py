@@ -28,7 +28,7 @@ from bbtui.cli import (
 )
 from bbtui.cli.output import EXIT_BAD_INPUT, EXIT_LEFT_OVER, complain, say
 
-app = typer.Typer(add_completion=False, pretty_exceptions_enable=False, rich_markup_mode=None)
+app = typer.Typer(pretty_exceptions_enable=False, rich_markup_mode=None)
 for command in (console.demo, run.run, console.watch):
     app.command()(command)
 for control in (

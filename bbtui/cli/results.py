@@ -7,11 +7,12 @@ import typer
 
 from bbcore import open_run
 from bbcore.api.facades.basics import DEFAULT_PROMPT, shorten
-from bbcore.api.facades.runs import Attempt, RunFolder, TryRecord, find_run
+from bbcore.api.facades.health import Health, health_of
+from bbcore.api.facades.runs import Attempt, Manifest, RunFolder, TryRecord, find_run
 from bbcore.api.facades.triage import CheckResult, JudgedPoint, Review, filters, first_match, with_id
 from bbcore.api.facades.triage import show as show_value
 from bbtui.cli.output import AsJson, Filter, RunName, print_json, print_table
-from bbtui.formatting import text
+from bbtui.formatting import health_text, text
 
 
 def show(
@@ -45,6 +46,8 @@ def show(
         counts += f", and {len(attempts)} pass the filter" if where else ""
         print(text.clean(f"Run {folder.name} is {state.status}: {counts}. {state.message}".strip()))
         print(text.spending(journal.usage_so_far(state)))
+        if state.status != "finished":
+            _print_health(health_of(folder, progress, thorough=False), folder.manifest)
 
 
 def _found_in(folder: RunFolder, review: Review, where: str, sort: str | None) -> Callable[[TryRecord], str] | None:
@@ -56,6 +59,17 @@ def _found_in(folder: RunFolder, review: Review, where: str, sort: str | None) -
         return f"{match.source}: {match.text}" if match else text.work_counts(*review.index.counts(record))
 
     return found if filters.reads_transcripts(where, sort) else None
+
+
+def _print_health(health: Health, manifest: Manifest) -> None:
+    headings = health_text.headings(manifest)
+    print()
+    print_table(
+        ("model", *(f">{one.lower()}" for one in headings)), (health_text.cells(row, manifest) for row in health.rows)
+    )
+    outlook = " · ".join(filter(None, (health_text.end(health), health_text.projected_cost(health))))
+    for line in filter(None, (outlook, *health.warnings)):
+        print(text.clean(line))
 
 
 def _print_attempts(attempts: Sequence[Attempt], review: Review, found: Callable[[TryRecord], str] | None) -> None:

@@ -9,7 +9,17 @@ import bbcore
 from bbcore import RunSpec
 from bbcore.api.facades.planning import read_variants
 from bbcore.api.facades.runs import Arm, RunFolder
-from bbtui.cli.flags import ApiBase, ApiKeyEnv, Budget, Protocol, TokenBudget, Tracks, validate_flags
+from bbtui.cli.flags import (
+    ApiBase,
+    ApiKeyEnv,
+    Budget,
+    Notify,
+    Protocol,
+    TokenBudget,
+    Tracks,
+    use_notify,
+    validate_flags,
+)
 from bbtui.cli.output import print_table, progress_bar, say_notices
 from bbtui.cli.progress import Detach, wait_for_run
 from bbtui.formatting import text
@@ -82,6 +92,7 @@ def run(
     ] = None,
     python: Python = None,
     image: Image = None,
+    notify: Notify = None,
     detach: Detach = False,
     dry_run: Annotated[bool, typer.Option("--dry-run", help="Check everything and print the plan only.")] = False,
 ) -> None:
@@ -91,6 +102,7 @@ def run(
     given |= {"prompts": read_variants(prompts)} if prompts else {}
     flags = validate_flags(RunSpec, {key: value for key, value in given.items() if key in RunSpec.model_fields})
     spec = bbcore.read_spec(spec_file, **flags.model_dump(exclude_unset=True)) if spec_file else flags
+    use_notify(notify)
     if dry_run:
         with progress_bar("Preparing instances") as on_progress:
             plan = bbcore.dry_run(spec, on_progress)
@@ -114,7 +126,7 @@ def _print_plan(plan: dict[str, Any]) -> None:
     print(text.clean(f"Parser: {plan['parser']}. Judge: {plan['judge'] or 'none'}. Sandbox: {plan['sandbox']}."))
 
 
-def _print_estimate(dollars: float, tokens: int, unpriced: list[str]) -> None:
+def _print_estimate(dollars: float, tokens: int, unpriced: list[str], basis: str) -> None:
     if tokens:
         cost = f"no price is known for {', '.join(unpriced)}" if unpriced else f"${dollars:,.2f}"
-        print(text.clean(f"A rough guess: {tokens:,} tokens; {cost}."))
+        print(text.clean(f"A rough guess, {text.ESTIMATE_BASES[basis]}: {tokens:,} tokens; {cost}."))

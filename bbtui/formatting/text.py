@@ -18,6 +18,11 @@ from bbcore.api.facades.runs import Arm, Entry, Role, TryRecord, Usage, is_basel
 from bbcore.api.facades.triage import CheckResult, JudgedPoint, check_falls_short, falls_short
 
 STATUS_STYLES = {"running": "green", "paused": "yellow", "stopped": "yellow", "interrupted": "red", "unreadable": "red"}
+ESTIMATE_BASES = {
+    "assumed": "from assumed token counts",
+    "other_models": "from your runs of other models",
+    "same_models": "from your earlier runs",
+}
 
 
 def plain(text: object, style: str = "") -> Text:

@@ -1,4 +1,4 @@
-"""The live view of a run: the attempts in flight, the running scores and the log."""
+"""The live view of a run: how each model is doing, the attempts in flight, the running scores and the log."""
 
 from collections.abc import Callable
 from typing import ClassVar
@@ -20,13 +20,21 @@ from bbtui.widgets.row_table import RowTable
 
 Confirm = Callable[[str, Callable[[], None]], None]
 _WIDE = 170
+_TALL = 28
+"""The rows that the screen needs for the scores by subset."""
 
 
 class LivePane(Vertical):
-    HELP = "Rates and the time left are from the last ten minutes. Quitting leaves the run going."
+    HELP = """
+        For each model, Err counts attempts that ended in an error, Retry requests that were sent again,
+        and 429s rate limits. Reply is the mean wait for a reply, and Cache the cached share of its input.
+        The time left is that of the slowest model. Quitting leaves the run going.
+    """
     BINDINGS: ClassVar[list[BindingType]] = [
         Binding("x", "cancel", "Cancel", tooltip="Cut off this attempt. It ends as an error, which t retries."),
         Binding("c", "adjust", "Limits", tooltip="Change the concurrency and the budget."),
+        Binding("e", "problems", "Problems", tooltip="Keep only waits, errors and failed cells in the log, or all."),
+        Binding("z", "fold", "Fold", tooltip="Show more of each cell, output and report, or one line again."),
         Binding("slash", "search", "Search", tooltip="Keep only the log's lines that hold some words."),
         Binding("o", "only", "Only it", tooltip="Narrow the log to this attempt, or widen it again."),
         Binding("escape", "widen", "Whole log"),
@@ -36,6 +44,7 @@ class LivePane(Vertical):
         super().__init__()
         self._view, self._confirm = view, confirm
         self._in_flight = run_tables.in_flight_table(view.folder.manifest)
+        self._health = run_tables.health_table(view.folder.manifest)
         self.scores = run_tables.running_scores_table(view.folder.manifest)
         self._log = LiveLog(view.folder.events_path)
 
@@ -44,6 +53,7 @@ class LivePane(Vertical):
             yield self._in_flight
             yield self.scores
         yield self._log
+        yield self._health  # docked on top, and last here so that the focus starts on the attempts in flight
 
     def on_resize(self) -> None:
         is_wide = self.size.width >= _WIDE
@@ -51,8 +61,12 @@ class LivePane(Vertical):
         manifest = self._view.folder.manifest
         rows = min(len(manifest.arms), max(3, self.size.height // 4 - 1)) * len(manifest.instances_by_track) + 1
         self.scores.styles.height = "1fr" if is_wide else rows
+        self.scores.display = is_wide or self.screen.size.height >= _TALL + len(manifest.arms)
+        self._health.styles.height = min(len(manifest.arms), max(3, self.size.height // 3)) + 1
 
     async def update_view(self, state: State) -> None:
+        if (health := self._view.health) and health.rows != self._health.rows:
+            self._health.show(health.rows)
         activities = self._view.journal.in_flight(state)
         if bool(activities) != bool(self._in_flight.rows):
             self.refresh_bindings()
@@ -71,11 +85,11 @@ class LivePane(Vertical):
         return {
             "cancel": chosen,
             "only": chosen or bool(feed.attempt),
-            "widen": bool(feed.attempt or feed.words),
+            "widen": bool(feed.attempt or feed.words or feed.problems),
         }.get(action, True)
 
-    def _narrow(self, attempt: str, words: str) -> None:
-        self._log.narrow(attempt, words)
+    def _narrow(self, attempt: str, words: str, problems: bool | None = None) -> None:
+        self._log.narrow(attempt, words, problems=self._log.feed.problems if problems is None else problems)
         self.refresh_bindings()
 
     def action_search(self) -> None:
@@ -88,7 +102,15 @@ class LivePane(Vertical):
         self._narrow(chosen.attempt if chosen and chosen.attempt != feed.attempt else "", feed.words)
 
     def action_widen(self) -> None:
-        self._narrow("", "")
+        self._narrow("", "", problems=False)
+
+    def action_problems(self) -> None:
+        feed = self._log.feed
+        self._narrow(feed.attempt, feed.words, problems=not feed.problems)
+
+    def action_fold(self) -> None:
+        self._log.folded = not self._log.folded
+        self._narrow(self._log.feed.attempt, self._log.feed.words)
 
     def action_cancel(self) -> None:
         if chosen := self._in_flight.current:

@@ -81,7 +81,7 @@ def _saved(parser: str) -> str:
 class NewRunScreen(BaseScreen[None]):
     HELP = """
         An empty field keeps its default. A key goes in .env, and a model of your own in bbtui.yaml.
-        The cost is a guess from assumed token counts. A budget is what bounds it.
+        The cost is a guess from your earlier runs, or else from assumed token counts. A budget is what bounds it.
     """
     AUTO_FOCUS = "#models"
     BINDINGS: ClassVar[list[BindingType]] = [
@@ -152,7 +152,8 @@ class NewRunScreen(BaseScreen[None]):
         estimate = estimate_cost(spec, instances)
         cost = [f"{text.amount(estimate.tokens)} tokens"] + ([f"${estimate.dollars:,.2f}"] if estimate.dollars else [])
         unpriced = f" No price is known for {', '.join(estimate.unpriced)}." if estimate.unpriced else ""
-        spent = f"Roughly {' and '.join(cost)}.{unpriced}" if estimate.tokens else "It spends no tokens."
+        basis = text.ESTIMATE_BASES[estimate.basis]
+        spent = f"Roughly {' and '.join(cost)}, {basis}.{unpriced}" if estimate.tokens else "It spends no tokens."
         return f"{most}{text.size_of_plan(instances, arms_of(spec), spec.repeats)}.\n{spent}"
 
     def _say(self, selector: str, message: str) -> None:

@@ -106,14 +106,19 @@ class RunScreen(BaseScreen[None]):
             self.refresh_bindings()
         just_finished = state.status == "finished" and tab == "live"
         message = state.message or ("Finished. Press 2 for the results, or 3 for the scores." if just_finished else "")
-        self.query_one(RunHeader).show(state, message)
+        header = self.query_one(RunHeader)
+        if self._view.health is None:  # the first measure of a large run takes a moment
+            header.show(state, message)
         if tab == "results":
             await self._results.update_view()
         elif tab == "errors":
             self._errors.update_view()
-        else:
-            if tab == "live":
-                await self._live.update_view(state)
+        if tab == "live" or state.status != "finished" or self._view.health:
+            await self._view.measure()
+            header.show(state, message)
+        if tab == "live":
+            await self._live.update_view(state)
+        if tab == "scores" or (tab == "live" and self._live.scores.display):
             self._update_scores()
 
     def _update_scores(self) -> None:

@@ -1,4 +1,4 @@
-"""The tables of attempts in flight and of scores: their columns, and what each row shows."""
+"""The tables of attempts in flight, of health and of scores: their columns, and what each row shows."""
 
 import time
 from collections.abc import Sequence
@@ -7,8 +7,9 @@ from typing import TYPE_CHECKING, NamedTuple
 from rich.text import Text
 
 from bbcore.api.facades.basics import short_subset
+from bbcore.api.facades.health import ArmHealth
 from bbcore.api.facades.runs import Activity, Arm, Manifest, marked, total
-from bbtui.formatting import text
+from bbtui.formatting import health_text, text
 from bbtui.widgets.row_table import Column, RowTable
 
 if TYPE_CHECKING:
@@ -45,6 +46,14 @@ def in_flight_table(manifest: Manifest) -> RowTable[Activity]:
         return instance, who, doing, text.amount(total(activity.usage).tokens), f"{minutes}:{seconds:02}"
 
     return RowTable(columns, cells, empty="Nothing is in flight.", id="in-flight")
+
+
+def health_table(manifest: Manifest) -> RowTable[ArmHealth]:
+    each = manifest.planned // max(1, len(manifest.arms))
+    widths = {"Done": len(str(each)), "Err": 5 * (each > 999), "429s": 5 * (each > 99), "Cost": 7, "Left": 5}
+    columns = [Column(one, max(len(one), widths.get(one, 0)), right=True) for one in health_text.headings(manifest)]
+    name = Column(f"Of {each:,} each" if manifest.arms[1:] else "Model", 10, grows=1)
+    return RowTable([name, *columns], lambda row: health_text.cells(row, manifest), id="health")
 
 
 def running_scores_table(manifest: Manifest) -> RowTable[Sequence[Scores]]:

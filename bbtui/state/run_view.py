@@ -11,6 +11,7 @@ from textual.screen import Screen
 
 from bbcore import UsageError
 from bbcore.api.facades.basics import lasting_objects
+from bbcore.api.facades.health import Health, HealthMeter
 from bbcore.api.facades.runs import Entry, Journal, Notes, Progress, RunFolder, State, TryRecord, lately
 from bbcore.api.facades.triage import Index, Review, Sought, failures
 from bbtui.state.searching import Searching
@@ -34,6 +35,8 @@ class RunView:
         self.sought: Sequence[Sought] = ()
         """What the results' filter looks for in transcripts."""
         self.review = Review(folder, [], self.searching.index)
+        self.health: Health | None = None
+        self._meter = HealthMeter(folder)
         self.journal_version = self.notes_version = 0
         self.last_label = ""
         self.attempt_screen: Screen[int] | None = None
@@ -61,10 +64,17 @@ class RunView:
             await asyncio.shield(self._load_journal())
             await self._load_notes()
 
+    async def measure(self) -> None:
+        """Bring `health` up to date. It is apart from `refresh`, so that opening a large run does not wait for it."""
+        async with self._one_reader:
+            if state := self.state:
+                self.health = await asyncio.to_thread(self._meter.read, self.journal, state, time.time())
+
     def forget(self) -> None:
         """What was read is hidden from the garbage collector, so a closed screen would keep it for good."""
         self._progress = Progress(self.folder)
         self.attempts = self.journal.attempts.values()
+        self._meter = HealthMeter(self.folder)
         self.searching.cancel()
         self.searching, self.review.index = Searching(self.folder), Index(self.folder)
         screen, self.attempt_screen = self.attempt_screen, None

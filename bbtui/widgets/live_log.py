@@ -1,6 +1,7 @@
 """The run's live feed: code, output, reports and errors as they come."""
 
 import asyncio
+import re
 import time
 from collections import deque
 from pathlib import Path
@@ -9,13 +10,15 @@ from rich.text import Text
 
 from bbcore.api.facades.runs import Feed
 from bbcore.transcript.events import Cell, CellFailed, Event, FeedLine, Finished, Output, Plan, Reported, Waited
-from bbtui.formatting.text import clean, plain
+from bbtui.formatting.text import clean, count, plain
 from bbtui.widgets.text_view import TextView, wrapped
 from bbtui.widgets.tree import is_step, step_lines
 
 _KEPT_EVENTS = 400
 _EVENTS_PER_UPDATE = 60
 _LINES_PER_EVENT = 14
+_FOLDED = (Cell, Output, Reported)
+_SAYS_LITTLE = re.compile(r"\s*($|#|import |from \S+ import )")
 _KINDS: dict[type[Event], tuple[str, str]] = {
     Cell: ("code", "cyan"),
     Output: ("output", ""),
@@ -35,9 +38,10 @@ class LiveLog(TextView):
         self._shown: deque[Text] = deque(maxlen=_KEPT_EVENTS)
         self._last: tuple[str, str] | None = None
         self._following, self._title = True, ""
+        self.folded = True
 
-    def narrow(self, attempt: str, words: str) -> None:
-        self.feed, self._last, self._following = Feed(self._path, attempt, words), None, True
+    def narrow(self, attempt: str, words: str, *, problems: bool) -> None:
+        self.feed, self._last, self._following = Feed(self._path, attempt, words, problems=problems), None, True
         self._shown.clear()
         self.highlight(words)
         self.show([Text("Looking…", "dim")])
@@ -51,12 +55,13 @@ class LiveLog(TextView):
                 self._shown.extend(map(self._block, events))
                 self._show_the_end()
         narrowed = [f"attempt {feed.attempt[:8]}"] * bool(feed.attempt) + [f"with “{feed.words}”"] * bool(feed.words)
+        narrowed += ["problems only"] * feed.problems + ["unfolded"] * (not self.folded)
         title = plain(" · ".join(["Log", *narrowed, "following" if self._following else "held; end follows it again"]))
         if title.plain != self._title:
             self._title, self.border_title = title.plain, title
 
     def _show_the_end(self) -> None:
-        blocks = list(self._shown) or [Text("Nothing so far.", "dim")]
+        blocks = list(self._shown) or [Text("No problem so far." if self.feed.problems else "Nothing so far.", "dim")]
         if blocks != self.blocks:
             following = self._following
             self.show(blocks, keep_place=True)
@@ -89,8 +94,17 @@ class LiveLog(TextView):
     def _body(self, event: FeedLine) -> list[str]:
         """A search shows the lines that match, where any does."""
         body, words = clean(event.text).strip("\n"), self.feed.words.casefold()
+        if self.folded and event.type in _FOLDED and not (words or self.feed.attempt):
+            return [self._one_line(body.split("\n"), is_code=event.type is Cell)]
         body = "\n".join(line for line in body.split("\n") if words in line.casefold()) or body
         lines = [body[start:end] for start, end in wrapped(body, max(10, self.room - 2))]
         if len(lines) > _LINES_PER_EVENT and not (words or self.feed.attempt):
             lines[_LINES_PER_EVENT - 1 :] = [f"… {len(lines) - _LINES_PER_EVENT + 1} more lines in the transcript"]
         return lines
+
+    def _one_line(self, lines: list[str], *, is_code: bool) -> str:
+        telling = next((line for line in lines if not (is_code and _SAYS_LITTLE.match(line))), lines[0])
+        rest = f"  (+{count(len(lines) - 1, 'line')})" * (len(lines) > 1)
+        start = Text(telling.strip())
+        start.truncate(max(10, self.room - 2 - len(rest)), overflow="ellipsis")
+        return start.plain + rest

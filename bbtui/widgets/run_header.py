@@ -1,4 +1,4 @@
-"""The top of the run screen: progress, time left, and what each role has spent and how fast."""
+"""The top of the run screen: progress, time left, what each role has spent and how fast, and the warnings."""
 
 import time
 
@@ -6,11 +6,12 @@ from rich.text import Text
 from textual.widgets import Static
 
 from bbcore.api.facades.runs import Pace, Role, State, Usage, pace_of, total
-from bbtui.formatting import text
+from bbtui.formatting import health_text, text
 from bbtui.state.run_view import RunView
 from bbtui.widgets.text_view import wrapped
 
 _ROLES: tuple[Role, ...] = ("target", "parser", "judge")
+_MOST_WARNINGS = 3
 
 
 class RunHeader(Static):
@@ -21,15 +22,17 @@ class RunHeader(Static):
     def show(self, state: State, message: str) -> None:
         view, width = self._view, self.app.size.width - 2
         pace = pace_of(view.recent, view.journal.in_flight(state), time.time()) if state.status == "running" else None
-        lines = [self._progress(pace, width), *_fitted(self._spending(state, pace), width)]
-        header = Text("\n").join(lines + ([text.plain(message, "yellow")] if message else []))
+        lines = [self._progress(width), *_fitted(self._spending(state, pace), width)]
+        lines += [text.plain(message, "yellow")] if message else []
+        lines += _warning_lines(view.health.warnings if view.health else [])
+        header = Text("\n").join(lines)
         if header != self._shown:
             # A new layout draws the whole screen again, which is traffic over SSH.
             height = len(list(wrapped(header.plain, max(1, width))))
             self.update(header, layout=height != self.size.height or message != self._message)
             self._shown, self._message = header, message
 
-    def _progress(self, pace: Pace | None, width: int) -> Text:
+    def _progress(self, width: int) -> Text:
         view = self._view
         ended, planned = len(view.attempts), view.folder.manifest.planned
         facts = [
@@ -37,8 +40,8 @@ class RunHeader(Static):
             text.count(view.failures, "failure"),
             text.count(view.outcomes["error"], "error"),
         ]
-        if pace and (left := pace.seconds_for(planned - ended)):
-            facts.append(f"about {text.duration(left)} left")
+        if view.health and (end := health_text.end(view.health)):
+            facts.append(end)
         counts = " · ".join(facts)
         room = max(5, width - len(counts) - 2)
         done = min(room, room * ended // max(1, planned))
@@ -58,7 +61,16 @@ class RunHeader(Static):
         parts += [f"{text.amount(whole.tokens)} of {text.amount(limit)}"] if (limit := allowance.token_budget) else []
         cost = f"cost {text.cost(whole.cost)}" + (f" of {text.cost(allowance.budget)}" if allowance.budget else "")
         dollars = total(pace.usage).cost if pace else None
-        return [*parts, cost + (f" ({text.cost(pace.a_minute(dollars))}/min)" if pace and dollars else "")]
+        parts.append(cost + (f" ({text.cost(pace.a_minute(dollars))}/min)" if pace and dollars else ""))
+        projected = health_text.projected_cost(self._view.health) if self._view.health else ""
+        return [*parts, projected] if projected else parts
+
+
+def _warning_lines(warnings: list[str]) -> list[Text]:
+    if len(warnings) > _MOST_WARNINGS:
+        rest = f"{len(warnings) - _MOST_WARNINGS + 1} more warnings, which `bbtui show` lists."
+        warnings = [*warnings[: _MOST_WARNINGS - 1], rest]
+    return [text.plain(f"! {one}", "bold yellow") for one in warnings]
 
 
 def _fitted(parts: list[str], width: int) -> list[Text]:

@@ -108,9 +108,13 @@ async def test_the_live_view_streams_and_controls_a_run(server, tmp_path):
     server.scripts["parser"] = in_order(failure(400, HOSTILE))
     run = start_cases(server, tmp_path / "cases", 4, concurrency=1)
     async with console(run) as pilot:
-        shown = await see(
-            pilot, "running a cell", "import os, time", "│ early [/bold] [link=x  脑电 red", "target 110 ("
-        )
+        folded = "│ print('early'", "(+2 lines)", "│ early [/bold] [link=x  脑电 red"
+        await see(pilot, "running a cell", *folded, "target 110 (", without=["import os"])
+        await pilot.press("e")
+        await see(pilot, "problems only", "No problem so far")
+        await pilot.press("escape", "z")
+        shown = await see(pilot, "unfolded", "import os, time", "│ early [/bold] [link=x  脑电 red")
+        await pilot.press("z")
         assert "\x1b" not in shown
         await pilot.press("enter")
         await see(pilot, "This try has not ended", "── Code")
@@ -155,7 +159,10 @@ async def test_results_can_be_narrowed_to_failures_and_scores_are_shown(demo, si
         lines = (await see(pilot, "overall")).splitlines()
         assert ["baseline/reference", "overall", "100.0"] in [line.split()[:3] for line in lines]
         await pilot.press("1")
-        await see(pilot, "Scores so far", "100.0   100.0   100.0   100.0   100.0  100%")
+        lines = (await see(pilot, "Of 36 each", "baseline/silent")).splitlines()
+        assert ["›baseline/reference", "36", "100.0", "0"] in [line.split()[:4] for line in lines]
+        if size > (80, 24):
+            await see(pilot, "Scores so far", "100.0   100.0   100.0   100.0   100.0  100%")
 
 
 def test_the_list_of_runs_adds_new_attempts_and_counts_a_retry_once():
@@ -175,8 +182,7 @@ def test_the_pace_is_that_of_the_last_ten_minutes():
     first = next(iter(write_run().journal().attempts.values())).record
     tries = [first.model_copy(update={"started": at, "usage": {"target": Usage(50)}}) for at in (0, 880, 900, 990)]
     pace = pace_of(tries, [], now=1000)
-    assert (pace.seconds_for(6), pace.a_minute(pace.usage["target"].tokens)) == (240, 75)
-    assert pace_of(tries[:2], [], now=1000).seconds_for(6) is None
+    assert pace.a_minute(pace.usage["target"].tokens) == 75
 
 
 def test_a_search_of_the_feed_reads_the_text_and_not_its_json(tmp_path):
@@ -185,6 +191,15 @@ def test_a_search_of_the_feed_reads_the_text_and_not_its_json(tmp_path):
     (path := tmp_path / "events").write_text("".join(json.dumps(line | {"text": one}) + "\n" for one in texts))
     for words, text_found in zip(('"hi', "ärger", "time"), texts, strict=True):
         assert [event.text for event in Feed(path, words=words).new_events(9)] == [text_found]
+
+
+def test_the_feeds_problems_are_waits_failed_steps_and_tries_without_a_report(tmp_path):
+    line = {"time": 1, "attempt": "a", "instance": "b", "model": "c"}
+    fine = [("cell", '"kind": "wait"'), ("output", "Error"), ("end", "scored 0.0"), ("tool_result", "")]
+    problems = [("wait", ""), ("cell_failed", ""), ("tool_error", ""), ("end", "error"), ("end", "unfinished 0.0")]
+    lines = (json.dumps({"kind": kind, "text": words} | line) + "\n" for kind, words in fine + problems + fine)
+    (path := tmp_path / "events").write_text("".join(lines))
+    assert [(one.kind, one.text) for one in Feed(path, problems=True).new_events(5)] == problems
 
 
 @pytest.mark.parametrize("hang_up", [False, True])

@@ -12,6 +12,7 @@ from typing import IO, Any
 from bbcore.base.claims import files_in_use
 from bbcore.base.errors import UsageError, require_known
 from bbcore.base.files import digest, replacing, user_path, write_atomically
+from bbcore.health.meter import health_of
 from bbcore.models.baseline_names import is_baseline
 from bbcore.models.client import Role, Usage, known_tokens, total
 from bbcore.runner import control, rescoring
@@ -155,6 +156,7 @@ class Run:
             "pending_rescore": PendingRescore(folder).exists(),
             **folder.allowance().model_dump(exclude={"datasets"}),
             **_spending(journal.usage_so_far(state)),
+            **health_of(folder, progress).as_json(),
             "attempts": [
                 self._describe(one, review, lost_retries)
                 | (review.index.counts(one.record)._asdict() if searched else {})
@@ -286,7 +288,7 @@ class Run:
         return {
             "id": record.attempt,
             "try": record.number,
-            **record.model_dump(exclude={"attempt", "number", "usage", "skipped"}),
+            **record.model_dump(exclude={"attempt", "number", "usage", "requests", "reply_seconds", "skipped"}),
             "earlier_scores": [one.record.model_dump(include=_OF_A_SCORE) for one in results[:-1]],
             "retried": attempt.retried,
             "lost_retry": lost and {"try": lost.number, "ending": lost.ending, "detail": lost.detail},

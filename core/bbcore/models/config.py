@@ -29,6 +29,7 @@ from bbcore.base.agent_settings import AgentSettings
 from bbcore.base.errors import UsageError, require_known
 from bbcore.base.files import replacing
 from bbcore.base.limits import Limits
+from bbcore.base.notify_settings import NotifySettings
 from bbcore.base.userfiles import Settings
 from bbcore.models.client import Usage
 
@@ -122,6 +123,7 @@ class Config(Settings):
     judge: str | None = None
     concurrency: PositiveInt = 8
     limits: Limits = Limits()
+    notify: NotifySettings = NotifySettings()
 
 
 def load_config() -> Config:
@@ -174,7 +176,9 @@ def load_dotenv(*other_folders: Path, keep_keys: bool = False) -> None:
         for name, value in values.items():
             # A downloaded project's file must not send a key of the user's to its own endpoint.
             redirect = folder != locations.home() and _REDIRECT.fullmatch(name)
-            if value and name not in known and not (redirect and f"{redirect[1]}_API_KEY" in known):
+            # Nor may it choose the bbtui.yaml whose commands are run.
+            is_ours = folder != locations.home() and name.startswith("BBTUI_")
+            if value and name not in known and not is_ours and not (redirect and f"{redirect[1]}_API_KEY" in known):
                 found[name] = value
     for name, value in found.items():
         try:
@@ -193,6 +197,13 @@ def load_dotenv(*other_folders: Path, keep_keys: bool = False) -> None:
 def environment_without_dotenv() -> dict[str, str]:
     """For a runner, which reads `.env` itself so that it can read it again."""
     return {name: value for name, value in os.environ.items() if _taken_from_file.get(name) != value}
+
+
+def own_environment() -> dict[str, str]:
+    """With the `.env` in BBTUI_HOME, and no other."""
+    given = {name: value for name, value in environment_without_dotenv().items() if value}
+    path = locations.home() / ".env"
+    return (_read_dotenv(path, given) if path.is_file() else {}) | given
 
 
 def _read_dotenv(path: Path, environment: dict[str, str]) -> dict[str, str]:

@@ -224,6 +224,8 @@ class Try:
             effort_sent=self.recorder.effort_sent,
             scoring=len(self._manifest.rescores),
             usage=activity.usage,
+            requests=activity.requests,
+            reply_seconds=round(activity.reply_seconds, 2),
             started=round(activity.started, 3),
             seconds=round(time.time() - activity.started, 3),
             **scores,

@@ -12,6 +12,7 @@ from bbcore.store.folder import RunFolder, TryFolder
 from bbcore.store.formats import TryRecord
 from bbcore.store.journal import read_records, replaces
 from bbcore.store.lines import LineReader, LineWriter
+from bbcore.store.requests import requests_in
 
 
 class _Ended(NamedTuple):
@@ -48,6 +49,13 @@ class Backlog:
 
     def __len__(self) -> int:
         return sum(map(len, self._queues.values()))
+
+    def queued(self) -> dict[str, int]:
+        return {model: len(queue) for model, queue in self._queues.items()}
+
+    def is_behind(self, model: str) -> bool:
+        """Another has had more tries, beyond the one that taking turns can give."""
+        return self._taken[model] + 1 < max(self._taken.values(), default=0)
 
     def add_unended(self) -> None:
         for attempt in self._jobs:
@@ -133,5 +141,8 @@ class Backlog:
 
 
 def _interrupted(job: Job, folder: TryFolder) -> TryRecord:
-    times = [event.time for event in folder.transcript()] or [folder.path.stat().st_mtime]
-    return job.record("interrupted", usage=folder.usage(), started=times[0], seconds=times[-1] - times[0])
+    events = folder.transcript()
+    times = [event.time for event in events] or [folder.path.stat().st_mtime]
+    requests, seconds = requests_in(events, job.arm.model)
+    spent = {"usage": folder.usage(), "requests": requests, "reply_seconds": seconds}
+    return job.record("interrupted", **spent, started=times[0], seconds=times[-1] - times[0])

@@ -45,9 +45,12 @@ class Caller:
                 if ended.policy.holds_model:
                     self.pause.held[self.model] = str(ended)
                 wait = max(ended.retry_after or 0, FIRST_WAIT_SECONDS * 2 ** (sent - 1)) + random.uniform(0, 0.25)
-                if sent >= ended.policy.requests or wait > LONGEST_WAIT_SECONDS:
+                is_retried = sent < ended.policy.requests and wait <= LONGEST_WAIT_SECONDS
+                self.recorder.failure(self.model, ended.ending, is_retried=is_retried)
+                if not is_retried:
                     raise
-                self.recorder.add(Waited(text=f"{ended} Asking the {self.role} again in {wait:.1f} s.", seconds=wait))
+                again = f"{str(ended).rstrip('.')}. Asking the {self.role} again in {wait:.1f} s."
+                self.recorder.add(Waited(text=again, seconds=wait))
                 stalled = ended.ending == "rate_limit" and self.role == "target"
                 self.recorder.doing(f"{ended.ending.replace('_', ' ')}; retry", wait, stalled=stalled)
             await asyncio.sleep(wait)
@@ -74,7 +77,7 @@ class Caller:
         seconds = time.monotonic() - started
         if self.role == "target":  # the other roles ask again with more room
             reply = with_overrun_as_fault(reply, request)
-        self.recorder.reply(self.role, reply, seconds)
+        self.recorder.reply(self.role, self.model, reply, seconds)
         self.pause.charge(self.model, reply)
         if reply.fault:
             raise Ended(reply.ending, reply.fault)

@@ -15,7 +15,7 @@ from bbcore.base.errors import UsageError, require_known
 from bbcore.models.config import environment_without_dotenv, load_dotenv
 from bbcore.models.registry import require_key
 from bbcore.paradigms.registry import load_paradigm
-from bbcore.runner import own_data
+from bbcore.runner import notifying, own_data
 from bbcore.runner.agents import installations
 from bbcore.runner.budget import require_prices
 from bbcore.runner.commands import Line
@@ -26,7 +26,7 @@ from bbcore.sandbox.images import why_not_at_hand
 from bbcore.store import lock, recovery
 from bbcore.store.folder import RunFolder, create_run
 from bbcore.store.formats import Allowance, Manifest, State
-from bbcore.store.lines import LineReader, LineWriter
+from bbcore.store.lines import LineReader, LineWriter, size_of
 from bbcore.store.pending import PendingRescore
 
 Command = Literal["pause", "resume", "stop", "stop_now", "retry", "cancel", "adjust", "rescore"]
@@ -239,6 +239,7 @@ def _append(folder: RunFolder, commands: list[Line]) -> None:
 
 def launch(folder: RunFolder, commands: list[Line], prepare: Callable[[], None] = lambda: None) -> bool:
     """Start a runner in a session of its own. False if there is one already. `prepare` runs under the lock."""
+    notifier = None if folder.manifest.debug else notifying.notifier()
     # The lock is taken here and handed over, so the run is live from the moment that this returns.
     descriptor = lock.acquire(folder.lock_path)
     if descriptor is None:
@@ -251,9 +252,13 @@ def launch(folder: RunFolder, commands: list[Line], prepare: Callable[[], None] 
         claims.register(folder.path)  # it may be a copy, or have new answer keys
         folder.save_state(State(status="running", message="Starting."))
         places = {"BBTUI_HOME": str(locations.home()), "BBTUI_DATA": str(locations.data())}
-        os.write(descriptor, str(_spawn(folder, descriptor, environment_without_dotenv() | places)).encode())
+        journal_bytes = size_of(folder.journal_path)
+        runner = _spawn(folder, descriptor, environment_without_dotenv() | places)
+        os.write(descriptor, str(runner).encode())
     finally:
         os.close(descriptor)
+    if notifier:
+        notifier.watch(folder, runner, journal_bytes)
     return True
 
 

@@ -23,7 +23,7 @@ from bbcore.official.protocol import with_their_wording
 from bbcore.official.tree import IncompleteCases, project_root
 from bbcore.paradigms.registry import current_versions, load_paradigm, needs_of
 from bbcore.recordings.datasets.cards import load_cards
-from bbcore.runner import own_data
+from bbcore.runner import notifying, own_data
 from bbcore.runner.agents import command_agents, installations
 from bbcore.runner.budget import require_prices
 from bbcore.runner.inputs import split_by_empty_files, with_checksums
@@ -83,6 +83,7 @@ def plan_run(spec: RunSpec, on_progress: Progress | None = None, *, offline: boo
     if spec.name is not None:
         require_free_name(spec.name)
     require_endpoint(spec.api_base, spec.api_key_env)
+    notifying.notifier()
     require_host_limits(limits := _limits(spec, config))
     own_agents = any(":" in name for name in spec.paradigms)
     agent_folders = list(dict.fromkeys(map(str, (Path.cwd(), locations.home())))) if own_agents else []

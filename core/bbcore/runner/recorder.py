@@ -12,9 +12,11 @@ from bbcore.runner.job import Job
 from bbcore.store.folder import TryFolder
 from bbcore.store.formats import Activity
 from bbcore.store.lines import LineWriter
+from bbcore.store.requests import Requests
 from bbcore.transcript.events import Asked, Event, FeedLine, Output, OwnUsage, Replied
 
 FEED_CHARS = 2000
+_A_REPLY = Requests(replies=1)
 
 
 class Recorder:
@@ -71,9 +73,17 @@ class Recorder:
         new = replace(request, messages=request.messages[kept:], tools=() if kept else request.tools)
         self.add(Asked(role=role, model=model, messages_kept=kept, **asdict(new)))
 
-    def reply(self, role: Role, reply: Reply, seconds: float) -> None:
-        usage = add_by_role([self.activity.usage, {role: reply.usage}])
-        self.activity = self.activity.model_copy(update={"usage": usage})
+    def failure(self, model: str, ending: str, *, is_retried: bool) -> None:
+        is_own, is_rate_limit = model == self.activity.model, ending == "rate_limit"
+        failed = Requests.of_failure(is_own=is_own, is_rate_limit=is_rate_limit, is_retried=is_retried)
+        self.activity = self.activity.model_copy(update={"requests": self.activity.requests + failed})
+
+    def reply(self, role: Role, model: str, reply: Reply, seconds: float) -> None:
+        before = self.activity
+        changes: dict[str, object] = {"usage": add_by_role([before.usage, {role: reply.usage}])}
+        if model == before.model:
+            changes |= {"requests": before.requests + _A_REPLY, "reply_seconds": before.reply_seconds + seconds}
+        self.activity = before.model_copy(update=changes)
         if role == "target":
             self.effort_sent = reply.effort_sent or self.effort_sent
         self.add(Replied.of(reply, role, seconds))

@@ -30,6 +30,7 @@ class Scheduler:
         self._in_flight: dict[asyncio.Task[TryResult], Try] = {}
         self._published = State()
         self._published_at = 0.0
+        self._steady_since = time.time()
 
     async def run(self) -> State:
         """Work until nothing more can be done, and give the run's last state."""
@@ -61,6 +62,7 @@ class Scheduler:
 
     def obey(self, command: str = "", **details: Any) -> None:
         attempts, outcomes = details.get("attempts", ()), details.get("outcomes", ())
+        before = self._pause.is_on, self._pause.allowance.concurrency, len(self._pause.held)
         if command == "pause" and not self._pause.stopping:
             self._pause.apply()
         elif command == "retry":
@@ -73,12 +75,17 @@ class Scheduler:
             self._pause.allowance = self._services.folder.allowance()
         if command == "resume":
             self._services.lift_holds()
+        if before != (self._pause.is_on, self._pause.allowance.concurrency, len(self._pause.held)):
+            self._steady_since = time.time()
         for task, running in self._in_flight.items():
             if command == "stop_now" or (command == "cancel" and running.job.attempt in attempts):
                 running.cut_off(task, "cancelled" if command == "cancel" else "interrupted")
 
     def _start_tries(self) -> None:
-        """A try that waits out its own model's rate limit leaves its place to the other models."""
+        """A try that waits out its own model's rate limit leaves its place to the other models.
+
+        A model that has fallen behind for that does not wait to get its places back, since the run ends when it does.
+        """
         concurrency = self._pause.allowance.concurrency
         running = Counter(one.job.arm.model for one in self._in_flight.values())
         stalled = Counter(one.job.arm.model for one in self._in_flight.values() if one.recorder.stalled)
@@ -89,9 +96,13 @@ class Scheduler:
                 return False
             settings = self._models.get(model)
             limit = min(concurrency, (settings and settings.concurrency) or concurrency)
-            return running[model] < limit and not stalled[model]
+            if running[model] >= limit or stalled[model]:
+                return False
+            if running.total() - stalled.total() < concurrency:
+                return True
+            return self._services.throttles[model].window < limit and self._backlog.is_behind(model)
 
-        while running.total() - stalled.total() < concurrency and (job := self._backlog.take(may_start)):
+        while job := self._backlog.take(may_start):
             try:
                 started = Try(job, self._services)
             except OSError as error:
@@ -149,6 +160,9 @@ class Scheduler:
             needs_user=status == "paused" and bool(self._pause.reason),
             obeyed=self._commands.taken,
             in_flight=[running.recorder.activity for running in self._in_flight.values()],
+            queued=self._backlog.queued(),
+            held=list(self._pause.held),
+            steady_since=self._steady_since,
         )
         if state != self._published:
             self._services.folder.save_state(state)
@@ -168,5 +182,9 @@ class Scheduler:
         message = go_on if by_user else self._held_message() or go_on
         status = "stopped" if left else "finished"
         return State(
-            status=status, message=message, stopped_by_user=by_user, retries_left=self._backlog.queued_retries()
+            status=status,
+            message=message,
+            held=list(self._pause.held),
+            stopped_by_user=by_user,
+            retries_left=self._backlog.queued_retries(),
         )

@@ -16,6 +16,7 @@ from bbcore.models.client import Role, Usage
 from bbcore.models.config import ModelSettings
 from bbcore.sandbox.profiles import Image
 from bbcore.store.arms import Arm, OfArm, StoredArm
+from bbcore.store.requests import Requests
 from bbcore.store.settings import StoredSettings, as_today, unknown_keys
 from bbcore.suite.brief import Prompts
 
@@ -248,6 +249,10 @@ class TryRecord(OfArm):
     recheck: int = 0
     """A rescore adds further records of the same try, which this counts. Each holds its own usage only."""
     usage: dict[Role, Usage] = {}
+    requests: Requests | None = None
+    """None in a run of the first release, whose transcripts have them."""
+    reply_seconds: float = 0
+    """What the replies among those took."""
     started: float
     seconds: float
 
@@ -310,6 +315,8 @@ class Activity(OfArm):
     until: float | None = None
     """When a wait will be over."""
     usage: dict[Role, Usage] = {}
+    requests: Requests = Requests()
+    reply_seconds: float = 0
 
 
 class State(Record):
@@ -323,6 +330,12 @@ class State(Record):
     obeyed: int = 0
     """How many commands this runner has taken in."""
     in_flight: list[Activity] = []
+    queued: dict[str, int] = {}
+    """How many tries of each model are yet to start."""
+    held: list[str] = []
+    """The models that are on hold."""
+    steady_since: float = 0
+    """When the runner started, went on after a pause or changed its concurrency. Earlier rates say little."""
     left_undone: bool = False
     """The runner could not do what it was asked to, for the reason in `message`, though the run may be finished."""
     retries_left: list[str] = []

@@ -1,4 +1,4 @@
-"""How fast a run is going, from the tries that ended lately."""
+"""How fast a run is spending, from the tries that ended lately."""
 
 from collections.abc import Iterable
 from typing import NamedTuple
@@ -8,18 +8,12 @@ from bbcore.store.formats import Activity, TryRecord
 from bbcore.store.tries import Tries
 
 WINDOW_SECONDS = 600
-_FEWEST_TO_TELL = 3
 
 
 class Pace(NamedTuple):
     seconds: float
-    attempts: int
-    """How many ended in that time."""
     usage: dict[Role, Usage]
-    """What those and the ones in flight spent."""
-
-    def seconds_for(self, attempts: int) -> float | None:
-        return attempts * self.seconds / self.attempts if self.attempts >= _FEWEST_TO_TELL else None
+    """What the tries that ended in that time, and those in flight, spent."""
 
     def a_minute(self, amount: float) -> float:
         return amount * 60 / self.seconds
@@ -35,4 +29,4 @@ def pace_of(recent: Iterable[TryRecord], in_flight: Iterable[Activity], now: flo
     ended = [record for record in recent if record.started + record.seconds > now - WINDOW_SECONDS]
     tries: list[TryRecord | Activity] = [*ended, *in_flight]
     seconds = max(1, min(now - min((one.started for one in tries), default=now), WINDOW_SECONDS))
-    return Pace(seconds, sum(record.outcome is not None for record in ended), add_by_role(one.usage for one in tries))
+    return Pace(seconds, add_by_role(one.usage for one in tries))

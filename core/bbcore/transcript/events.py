@@ -254,6 +254,10 @@ class TypedPython(UserOrder):
     kind: str = "python"
 
 
+PROBLEMS: tuple[type[Event], ...] = (Waited, CellFailed, ToolError, StepFailed, Finished)
+"""The kinds that can tell of something going wrong."""
+
+
 class FeedLine(Record):
     """A line of a run's `events.jsonl`: the start of an event's text, and whose it is."""
 
@@ -269,3 +273,7 @@ class FeedLine(Record):
     @property
     def type(self) -> type[Event]:
         return KINDS.get(self.kind, Event)
+
+    @property
+    def is_problem(self) -> bool:
+        return self.type in PROBLEMS and not (self.type is Finished and self.text.startswith("scored"))

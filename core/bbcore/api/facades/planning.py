@@ -2,6 +2,7 @@
 
 from bbcore.base import userfiles
 from bbcore.base.claims import files_in_use
+from bbcore.base.notify_settings import VARIABLE as NOTIFY_VARIABLE
 from bbcore.base.prompt_variants import read_variants
 from bbcore.base.userfiles import SettingsT
 from bbcore.models.choices import ModelChoice
@@ -13,10 +14,13 @@ from bbcore.runner import control, rescoring
 from bbcore.runner.like import completed
 from bbcore.runner.plan import ParserNeeded, arms_of, configuration, plan_run
 from bbcore.runner.selection import estimate_instances
+from bbcore.sandbox.backends import BACKENDS
 
 __all__ = [
+    "BACKENDS",
     "CODEACT",
     "EFFORTS",
+    "NOTIFY_VARIABLE",
     "OFF",
     "USES",
     "IncompleteCases",
