@@ -92,13 +92,13 @@ def _cached_outline() -> Outline:
 
 def _choices() -> dict[str, Sequence[str]]:
     from bbcore.api.facades.basics import DIFFICULTY_WEIGHTS, SUBSETS, TRACKS, short_subset
-    from bbcore.api.facades.planning import BACKENDS, EFFORTS, paradigm_titles
+    from bbcore.api.facades.planning import BACKENDS, BUILT_IN, EFFORTS
     from bbtui.cli.debug import ACTIONS
 
     return {
         "--difficulty": list(DIFFICULTY_WEIGHTS),
         "--effort": EFFORTS,
-        "--paradigm": list(paradigm_titles()),
+        "--paradigm": BUILT_IN,
         "--sandbox": ["auto", *BACKENDS],
         "--subset": list(map(short_subset, SUBSETS)),
         "--track": list(TRACKS),
@@ -117,7 +117,7 @@ def _outline(command: Any, path: tuple[str, ...], choices: dict[str, Sequence[st
             "listed": next((key for key in keys if key in _LISTS), None),
             "choices": next((choices[key] for key in keys if key in choices), []),
         }
-        flags |= dict.fromkeys(own, None if one.is_flag else values)
+        flags |= dict.fromkeys(own, None if own and one.is_flag else values)
         arguments += [] if own else [values]
     below = {name: _outline(one, (*path, name), choices) for name, one in getattr(command, "commands", {}).items()}
     return {"flags": flags, "arguments": arguments, "commands": below}

@@ -12,9 +12,10 @@ import typer
 
 from bbcore import Run, UsageError
 from bbcore.api.facades.basics import DEFAULT_PROMPT
+from bbcore.api.facades.health import HealthMeter
 from bbcore.api.facades.official import standing_of
 from bbcore.api.facades.planning import control
-from bbcore.api.facades.runs import Feed, RunFolder
+from bbcore.api.facades.runs import Feed, Journal, RunFolder
 from bbcore.transcript.events import Waited
 from bbtui.cli.output import EXIT_LEFT_OVER, EXIT_STOPPED, progress_bar, say
 from bbtui.cli.report import print_report
@@ -23,6 +24,7 @@ from bbtui.formatting import text
 
 Detach = Annotated[bool, typer.Option("--detach", help="Return at once and leave the run going.")]
 _POLL_SECONDS = 0.1
+_BUDGET_SECONDS = 5
 _CLOCK_ROUNDING = 0.001
 
 
@@ -62,6 +64,7 @@ def _print_until_the_end(folder: RunFolder, presses: list[int]) -> None:
     journal, feed = folder.journal(), Feed(folder.events_path, from_now=True)
     planned, live, answered = folder.manifest.planned, True, 0
     say(f"Run {folder.name}: {text.count(planned, 'attempt')}, {len(journal.attempts):,} ended.")
+    meter, budget_due = HealthMeter(folder), time.monotonic() + _BUDGET_SECONDS
     with progress_bar(folder.name) as show_progress:
         while live:
             time.sleep(_POLL_SECONDS)
@@ -79,6 +82,19 @@ def _print_until_the_end(folder: RunFolder, presses: list[int]) -> None:
                 who += f" {record.prompt}" if record.prompt != DEFAULT_PROMPT else ""
                 say(f"{text.outcome(record).plain:8} {record.instance}  {who}  {text.data(record)}  {why}")
             show_progress(len(journal.attempts), planned)
+            if live and time.monotonic() > budget_due:
+                budget_due = (
+                    math.inf if _warns_of_budget(folder, meter, journal) else time.monotonic() + _BUDGET_SECONDS
+                )
+
+
+def _warns_of_budget(folder: RunFolder, meter: HealthMeter, journal: Journal) -> bool:
+    allowance = folder.allowance()
+    if not (allowance.budget or allowance.token_budget):
+        return False
+    if (health := meter.read(journal, folder.state(), time.time())).over_budget:
+        say(f"Warning: {health.warnings[0]}")
+    return health.over_budget
 
 
 def _waits_for_the_user(folder: RunFolder) -> bool:

@@ -52,7 +52,7 @@ def health_table(manifest: Manifest) -> RowTable[ArmHealth]:
     each = manifest.planned // max(1, len(manifest.arms))
     widths = {"Done": len(str(each)), "Err": 5 * (each > 999), "429s": 5 * (each > 99), "Cost": 7, "Left": 5}
     columns = [Column(one, max(len(one), widths.get(one, 0)), right=True) for one in health_text.headings(manifest)]
-    name = Column(f"Of {each:,} each" if manifest.arms[1:] else "Model", 10, grows=1)
+    name = Column(f"Models, {each:,} each" if manifest.arms[1:] else "Model", 10, grows=1)
     return RowTable([name, *columns], lambda row: health_text.cells(row, manifest), id="health")
 
 

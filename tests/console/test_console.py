@@ -159,7 +159,7 @@ async def test_results_can_be_narrowed_to_failures_and_scores_are_shown(demo, si
         lines = (await see(pilot, "overall")).splitlines()
         assert ["baseline/reference", "overall", "100.0"] in [line.split()[:3] for line in lines]
         await pilot.press("1")
-        lines = (await see(pilot, "Of 36 each", "baseline/silent")).splitlines()
+        lines = (await see(pilot, "Models, 36 each", "baseline/silent")).splitlines()
         assert ["›baseline/reference", "36", "100.0", "0"] in [line.split()[:4] for line in lines]
         if size > (80, 24):
             await see(pilot, "Scores so far", "100.0   100.0   100.0   100.0   100.0  100%")

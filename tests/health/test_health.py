@@ -73,11 +73,12 @@ def test_the_cost_follows_the_tasks_that_are_left_and_a_budget_that_is_too_small
     assert health(folder).projected_cost == pytest.approx(3.1, rel=0.03)  # the plain mean gives 2.2
     folder.save_allowance(Allowance(concurrency=1, budget=2, token_budget=31_500))
     assert health(folder).warnings == [
-        "The budget of $2.00 will run out at 73% of the run. About $3.02 is needed.",
-        "The budget of 31,500 tokens will run out at 75% of the run. About 42,000 tokens is needed.",
+        "The budget of $2.00 will run out at 73% of the run. It needs about $3.02.",
+        "The budget of 31,500 tokens will run out at 75% of the run. It needs about 42,000 tokens.",
     ]
+    assert health(folder).over_budget
     folder.save_allowance(Allowance(concurrency=1, budget=4))
-    assert health(folder).warnings == []
+    assert (health(folder).over_budget, health(folder).warnings) == (False, [])
 
 
 def test_nothing_is_projected_from_too_little_or_from_unknown_prices():

@@ -106,6 +106,7 @@ def test_only_the_users_own_settings_choose_the_command(home, tmp_path):
     del os.environ["BBTUI_NOTIFY"]
     copied = write_run().path
     (copied / "bbtui.yaml").write_text("notify: theirs")
+    (copied / ".env").write_text("BBTUI_NOTIFY=theirs")
     os.environ["BBTUI_HOME"] = str(copied)
     assert notifier() is None
     with pytest.raises(bbcore.UsageError, match="notify"):

@@ -62,6 +62,8 @@ class Health:
     seconds_left: float | None
     """That of the slowest model."""
     ends_at: float | None
+    over_budget: bool
+    """A budget will run out first. Then that is the first warning."""
     warnings: list[str]
 
     def as_json(self) -> dict[str, Any]:
@@ -99,9 +101,10 @@ class HealthMeter:
             to_come = Work(*map(sum, zip(*filter(None, left.values()), strict=True)))
             spent, done = total(journal.usage_so_far(state)), len(journal.attempts) / max(1, manifest.planned)
             found += warnings.of_budgets(self._folder.allowance(), spent, to_come, done)
+        over_budget = bool(found)
         if state.status in ("running", "paused"):
             found += warnings.of_models(manifest, {model: self._lately(model, in_flight, now) for model in seconds})
-        return Health(rows, projected, longest, now + longest if longest else None, found)
+        return Health(rows, projected, longest, now + longest if longest else None, over_budget, found)
 
     def _from_transcript(self, record: TryRecord) -> tuple[Requests, float]:
         kept = self._folder.try_folder(record.attempt, record.number).recheck(record.recheck)

@@ -50,5 +50,5 @@ def of_budgets(allowance: Allowance, used: Usage, to_come: Work, done: float) ->
     for limit, spent, left, written in budgets:
         if limit and spent is not None and left > 0 and spent + left > limit:
             reached = share(min(0.99, done + (1 - done) * (limit - spent) / left))
-            when = f"will run out at {reached} of the run" if spent < limit else "is spent"
-            yield f"The budget of {written(limit)} {when}. About {written(spent + left)} is needed."
+            when = f"will run out at {reached} of the run" if spent < limit else "is spent before the end of the run"
+            yield f"The budget of {written(limit)} {when}. It needs about {written(spent + left)}."

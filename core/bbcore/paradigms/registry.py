@@ -51,6 +51,8 @@ _OURS: dict[str, tuple[Callable[..., Awaitable[str]], Needs]] = {
     ),
 }
 
+BUILT_IN = tuple(_OURS)
+
 
 def needs_of(name: str) -> Needs:
     return _OURS[name][1] if name in _OURS else Needs(name)

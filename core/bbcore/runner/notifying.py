@@ -60,11 +60,11 @@ def notifier() -> Notifier | None:
     # By default BBTUI_HOME is the current folder, which may be that of a run from somebody else.
     in_a_run = any(map(_is_a_run, (home, *home.parents)))
     settings = NotifySettings() if in_a_run else load_config().notify
-    if typed := given.get(VARIABLE):
+    own = given if in_a_run else own_environment()
+    if typed := own.get(VARIABLE):
         settings = settings.model_copy(update={"command": typed})
     if settings.command.strip() in ("", NO_COMMAND):
         return None
-    own = own_environment() if settings.env else {}
     if missing := [name for name in settings.env if not own.get(name)]:
         raise UsageError(f"notify.env in bbtui.yaml names {missing[0]}, which is not set. Put it in .env.")
     environment = {name: value for name, value in given.items() if _HARMLESS.fullmatch(name)}

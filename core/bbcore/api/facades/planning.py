@@ -8,7 +8,7 @@ from bbcore.base.userfiles import SettingsT
 from bbcore.models.choices import ModelChoice
 from bbcore.models.config import EFFORTS, OFF, save_parser
 from bbcore.official.tree import IncompleteCases
-from bbcore.paradigms.registry import CODEACT, paradigm_titles
+from bbcore.paradigms.registry import BUILT_IN, CODEACT, paradigm_titles
 from bbcore.preflight.results import USES, Preflight, require_uses
 from bbcore.runner import control, rescoring
 from bbcore.runner.like import completed
@@ -18,6 +18,7 @@ from bbcore.sandbox.backends import BACKENDS
 
 __all__ = [
     "BACKENDS",
+    "BUILT_IN",
     "CODEACT",
     "EFFORTS",
     "NOTIFY_VARIABLE",
