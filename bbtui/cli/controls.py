@@ -2,18 +2,21 @@
 
 import time
 from pathlib import Path
-from typing import Annotated
+from typing import Annotated, Any
 
 import typer
 
 from bbcore import Run, RunSpec, UsageError
+from bbcore.api.facades.basics import score
 from bbcore.api.facades.planning import control, rescoring
-from bbcore.api.facades.runs import RunFolder, find_run
+from bbcore.api.facades.runs import Arm, RunFolder, find_run
 from bbtui.cli.flags import ApiBase, ApiKeyEnv, Budget, Notify, TokenBudget, use_notify, validate_flags
 from bbtui.cli.output import RunName, progress_bar, say, say_notices
 from bbtui.cli.progress import Detach, wait_for_run
 from bbtui.cli.run import TaskFolders
+from bbtui.formatting import text
 
+_MOST_MOVED = 20
 Concurrency = Annotated[int | None, typer.Option(help="Attempts in flight at once, from here on.")]
 Cluster = Annotated[str | None, typer.Option(metavar="ADDRESS", help="Another Dask scheduler, `local` or `none`.")]
 NoBudget = Annotated[bool, typer.Option("--no-budget", help="Lift both budgets.")]
@@ -89,6 +92,7 @@ def rescore(
     tasks: Annotated[list[str] | None, typer.Option("--task", help="Only this task, once you have fixed it.")] = None,
     task_folders: TaskFolders = None,
     official: Annotated[Path | None, typer.Option(metavar="DIR", help="Where the official cases are now.")] = None,
+    cases: Annotated[Path | None, typer.Option(metavar="TABLE", help="Where the run's table is now.")] = None,
     keep_keys: Annotated[bool, typer.Option("--keep-keys", help="Do not build the answer keys again.")] = False,
     accept: Annotated[bool, typer.Option("--accept", help="Let an unfinished rescore count, with its errors.")] = False,
     discard: Annotated[bool, typer.Option("--discard", help="Drop an unfinished rescore.")] = False,
@@ -105,6 +109,7 @@ def rescore(
         Run(folder).discard_rescore()
         say(f"The unfinished rescore of {folder.name} is dropped.")
         return
+    earlier, before = len(folder.manifest.rescores), Run(folder).report()
     if accept:
         Run(folder).accept_rescore()
     else:
@@ -113,7 +118,31 @@ def rescore(
                 keep_keys=keep_keys, on_progress=on_progress, **asked.model_dump(exclude_unset=True)
             )
         say_notices(notices)
-    wait_for_run(folder, detach)
+    try:
+        wait_for_run(folder, detach)
+    finally:  # errors that the run had before end the command, too
+        if not detach and len(RunFolder(folder.path).manifest.rescores) > earlier:
+            _say_what_moved(Run(folder), before)
+
+
+def _say_what_moved(run: Run, before: list[dict[str, Any]]) -> None:
+    def arm(row: dict[str, Any]) -> str:
+        return " ".join(Arm(row["model"], row["paradigm"], row["effort"], row["prompt"]).words).removesuffix(" off")
+
+    def overall(rows: list[dict[str, Any]]) -> dict[tuple[str, str], float | None]:
+        return {(arm(row), row["track"]): row["score"] for row in rows if row["subset"] == "overall"}
+
+    moved = sorted(run.moved(), key=lambda one: one["instance"])
+    say(f"The rescore moved {text.count(len(moved), 'score')}{':' if moved else '.'}")
+    for one in moved[:_MOST_MOVED]:
+        say(f"  {one['instance']}  {arm(one)}  {score(one['before'])} → {score(one['after'])}")
+    if moved[_MOST_MOVED:]:
+        say(f"  … `bbtui show {run.name} --json` has each attempt's earlier scores.")
+    old, new = overall(before), overall(run.report())
+    has_tracks = len({track for _, track in new}) > 1
+    for (name, track), now in new.items():
+        if (was := old.get((name, track))) != now:
+            say(f"Overall{f', {track}' * has_tracks}, {name}: {score(was)} → {score(now)}")
 
 
 def cancel(name: RunName, attempt: Annotated[str, typer.Argument(help="An attempt's id, or its start.")]) -> None:

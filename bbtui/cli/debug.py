@@ -14,7 +14,7 @@ from bbtui.cli import console
 from bbtui.cli.flags import ApiBase, ApiKeyEnv, Protocol, validate_flags
 from bbtui.cli.output import EXIT_LEFT_OVER, AsJson, RunName, print_json, print_table, say, say_notices
 from bbtui.cli.results import print_checks
-from bbtui.cli.run import Image, Many, Python, TaskFolders
+from bbtui.cli.run import Cases, Image, Many, Python, TaskFolders
 from bbtui.formatting import debug_text, text
 
 Attempt = Annotated[str, typer.Argument(metavar="[ATTEMPT]", help="An attempt's id, or its start.")]
@@ -39,6 +39,7 @@ def debug(
     efforts: Effort = None,
     datasets: Annotated[Many, typer.Option("--dataset", help="Take the task's instance from this dataset.")] = None,
     task_folders: TaskFolders = None,
+    cases: Cases = None,
     official: Annotated[Path | None, typer.Option(metavar="DIR", help="The authors' cases.")] = None,
     protocol: Protocol = None,
     seed: Annotated[int | None, typer.Option(help="Chooses the instance's parameters. Default: 0.")] = None,

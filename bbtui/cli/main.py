@@ -9,6 +9,7 @@ import typer
 
 from bbcore import UsageError
 from bbtui.cli import (
+    cases,
     console,
     controls,
     data,
@@ -52,6 +53,7 @@ app.command()(official.export)
 app.command()(official.verify)
 app.add_typer(runs.app, name="runs")
 app.add_typer(tasks.app, name="tasks")
+app.add_typer(cases.app, name="cases")
 app.add_typer(data.app, name="data")
 app.add_typer(official_setup.app, name="official")
 app.add_typer(models.app, name="models")

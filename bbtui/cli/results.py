@@ -33,6 +33,8 @@ def show(
     elif attempt:
         for one in open_run(name).show(where, sort)["attempts"]:
             print_checks(one)
+            if (instance := folder.manifest.cases and folder.instance(one["instance"])) and instance.origin:
+                print(text.clean(f"From your table: {instance.origin}"))
             for entry in review.history(one["id"]):
                 print(text.clean(text.entry_in_history(entry, one["id"], one["try"])))
     else:

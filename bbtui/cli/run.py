@@ -26,6 +26,7 @@ from bbtui.formatting import text
 
 Many = list[str] | None
 TaskFolders = Annotated[list[Path] | None, typer.Option("--tasks", metavar="DIR", help="A folder of your own tasks.")]
+Cases = Annotated[Path | None, typer.Option(metavar="TABLE", help="Your own questions and answers, as CSV or XLSX.")]
 Python = Annotated[str | None, typer.Option(metavar="PATH", help="Another environment for the model's code.")]
 Image = Annotated[str | None, typer.Option(help="The container image. Default: the one from `bbtui sandbox build`.")]
 
@@ -62,6 +63,7 @@ def run(
     datasets: Annotated[Many, typer.Option("--dataset", help="Only this dataset.")] = None,
     difficulties: Annotated[Many, typer.Option("--difficulty", help="Only easy, medium or hard tasks.")] = None,
     task_folders: TaskFolders = None,
+    cases: Cases = None,
     official: Annotated[Path | None, typer.Option(metavar="DIR", help="Run the authors' cases, or one case.")] = None,
     skip_incomplete: Annotated[
         bool, typer.Option("--skip-incomplete", help="Continue with the complete cases.")

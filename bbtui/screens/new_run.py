@@ -54,6 +54,7 @@ _SELECTING = {
     "instances",
     "task_folders",
     "official",
+    "cases",
     "models",
     "parser",
     "judge",
@@ -65,8 +66,10 @@ class _Cancelled(Exception):
 
 
 def _in_full(error: Exception) -> str:
-    """The error with its last two problems, which name a missing file and say how to get it."""
-    return "\n".join(error.problems[-2:]) if isinstance(error, IncompleteCases) else str(error)
+    """The error with two of its problems. Of official cases, the last name a missing file and say how to get it."""
+    if isinstance(error, IncompleteCases):
+        return "\n".join(error.problems[-2:])
+    return "\n".join([str(error), *(error.problems[:2] if isinstance(error, UsageError) else ())])
 
 
 def _saved(parser: str) -> str:

@@ -42,6 +42,7 @@ _FIELDS = {
     "budget": ("Budget, $", "no limit"),
     "api_base": ("Endpoint", "each model's own"),
     "api_key_env": ("Its key", "none; or a variable's name"),
+    "cases": ("Table", "none; or your own questions, as a CSV or XLSX file"),
     "official": ("Official", "ours; or the cases' folder"),
     "limits": ("Limits", "configured; or turns=30, …"),
     "name": ("Name", "date and time"),
@@ -60,11 +61,12 @@ _ROWS = (
     ("parser", "judge"),
     ("seed", "concurrency", "budget"),
     ("api_base", "api_key_env"),
+    ("cases",),
     ("official", "limits"),
     ("name", "tags", "note"),
     ("where",),
 )
-_OF_THE_EARLIER_RUN = ("tasks", "datasets", "repeats", "seed", "parser", "judge", "official", "limits")
+_OF_THE_EARLIER_RUN = ("tasks", "datasets", "repeats", "seed", "parser", "judge", "cases", "official", "limits")
 
 
 def _tasks() -> dict[str, str]:
@@ -131,7 +133,8 @@ class RunForm(Vertical):
         """Raises `UsageError`, and then changes nothing."""
         whole, given = completed(spec), spec.model_dump(mode="json", exclude_unset=True)
         ticks: dict[str, list[str]] = {name: getattr(whole, name) or _ALL.get(name, []) for name in _TOGGLES}
-        ticks["subsets"] = [subset_id(name) for name in ticks["subsets"]]
+        # A table's own subsets have no box to tick.
+        ticks["subsets"] = list(SUBSETS) if whole.cases else [subset_id(name) for name in ticks["subsets"]]
         ticks["protocol"] = ["official"] * (whole.protocol == "official")
         offered = {choice.name for choice in self.models.rows}
         given["other_models"] = [name for name in whole.models if name not in offered]
@@ -144,6 +147,7 @@ class RunForm(Vertical):
             shown = ", ".join(value) if isinstance(value, list) else "" if value is None else str(value)
             self.query_one(f"#{name}", Input).value = shown
         self._without_field = {key: given[key] for key in given.keys() - {*_FIELDS, *ticks, "models"}}
+        self._without_field |= {"subsets": whole.subsets} if whole.cases and whole.subsets else {}
         self._show_like(spec.like)
 
     @property
@@ -171,7 +175,7 @@ class RunForm(Vertical):
         values |= {name: self.names_in(name) for name in (*_LISTS, "tags")} | {"limits": self._limits()}
         values |= {"other_models": "", "models": [*self.models.chosen, *self.names_in("other_models")]}
         values["budget"] = str(values["budget"]).removeprefix("$")
-        values["official"] = values["official"] and user_path(str(values["official"])).absolute()
+        values |= {name: user_path(str(values[name])).absolute() for name in ("cases", "official") if values[name]}
         values["protocol"] = "".join(self.query_one("#protocol", Toggles).chosen)
         if not (values["official"] or self._without_field.get("like")):
             values["protocol"] = ""

@@ -9,7 +9,7 @@ if TYPE_CHECKING:
     from bbcore.analysis.findings import Findings
     from bbcore.analysis.paper_table import paper_table
     from bbcore.analysis.report import analyse
-    from bbcore.api import data, tasks, tools
+    from bbcore.api import cases, data, tasks, tools
     from bbcore.api.checks import check_setup, verify
     from bbcore.api.official import official_status, plan_official_setup, setup_official
     from bbcore.api.run import Run, dry_run, import_run, open_run, start_demo, start_run
@@ -37,6 +37,7 @@ __all__ = [
     "RunSpec",
     "UsageError",
     "analyse",
+    "cases",
     "check_model",
     "check_setup",
     "data",
@@ -70,7 +71,7 @@ _PLACES = {
     **{name: f"paradigms.custom:{name}" for name in __all__ if name.startswith("Agent")},
     **{name: f"api.run:{name}" for name in ("Run", "dry_run", "import_run", "open_run", "start_demo", "start_run")},
     **{name: f"api.checks:{name}" for name in ("check_setup", "verify")},
-    **{name: f"api.{name}" for name in ("data", "tasks", "tools")},
+    **{name: f"api.{name}" for name in ("cases", "data", "tasks", "tools")},
     **{name: f"api.official:{name}" for name in __all__ if "official" in name},
     "paper_table": "analysis.paper_table:paper_table",
     "read_spec": "runner.spec:read_spec",

@@ -50,8 +50,8 @@ _Means = dict[_Task, dict[str, float]]
 def audit(
     *runs: str | Path, subsets: Sequence[str] = (), tracks: Sequence[str] = (), pass_mark: float = PASS_MARK
 ) -> Findings:
-    chosen = subset_ids(subsets), track_ids(tracks)
-    return audit_of(*load_runs(runs), *chosen, pass_mark)
+    folders, arms = load_runs(runs)
+    return audit_of(folders, arms, subset_ids(subsets, folders), track_ids(tracks), pass_mark)
 
 
 def audit_of(

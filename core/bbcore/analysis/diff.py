@@ -50,7 +50,7 @@ def diff(
     """
     require_limits("--fail-if-worse", fail_if_worse, min_coverage)
     (first, wanted_a), (second, wanted_b) = _side(str(a)), _side(str(b))
-    subsets, tracks = subset_ids(subsets), track_ids(tracks)
+    subsets, tracks = subset_ids(subsets, (first, second)), track_ids(tracks)
     loaded = {
         folder.path: (folder, narrowed(load(folder, forks=True), subsets, tracks))
         for folder in distinct((first, second))

@@ -36,6 +36,7 @@ _MEANINGS = {
     "against_best": STAR,
 }
 _SUITES = {"bbtui": "bbtui's own suite, not the BrainBench paper's", "official": "the official cases"}
+_SUITES["table"] = "a table of own questions, not the BrainBench paper's"
 
 
 def paper_table(
@@ -48,8 +49,8 @@ def paper_table(
     tracks: Sequence[str] = (),
 ) -> Findings:
     """Findings with the one analysis `table`. `names` gives display names to rows and columns."""
-    chosen = subset_ids(subsets), track_ids(tracks)
     folders, all_arms = load_runs(runs)
+    chosen = subset_ids(subsets, folders), track_ids(tracks)
     report, arms = report_of(folders, all_arms, *chosen), narrowed(all_arms, *chosen)
     if len(by_track(arms)) > 1:
         raise UsageError("A table is of one track. Add --track guided or --track challenge.")

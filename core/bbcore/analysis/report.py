@@ -16,6 +16,7 @@ from bbcore.base.errors import UsageError, require_known
 from bbcore.official.standing import standing_of
 from bbcore.store.attempts import Attempts
 from bbcore.store.folder import RunFolder, find_run
+from bbcore.store.formats import Manifest
 from bbcore.store.pending import PendingRescore
 from bbcore.suite.vocabulary import SUBSETS, TRACKS, subset_id
 
@@ -35,8 +36,8 @@ def analyse(
     passed on need `with_restricted`. With `fail_under`, the findings' `gate` says whether every model reaches it.
     """
     require_limits("--fail-under", fail_under, min_coverage)
-    chosen = subset_ids(subsets), track_ids(tracks)
     folders, arms = load_runs(runs)
+    chosen = subset_ids(subsets, folders), track_ids(tracks)
     findings = report_of(folders, arms, *chosen)
     if fail_under is not None:
         findings.gate = score_gate(narrowed(arms, *chosen), [one.name for one in folders], fail_under, min_coverage)
@@ -74,8 +75,9 @@ def report_of(
     )
 
 
-def subset_ids(names: Sequence[str]) -> list[str]:
-    return [subset_id(name) for name in ([names] if isinstance(names, str) else names)]
+def subset_ids(names: Sequence[str], folders: Iterable[RunFolder]) -> list[str]:
+    present = {subset for folder in folders for subset in folder.manifest.instances_by_subset}
+    return [subset_id(name, present) for name in ([names] if isinstance(names, str) else names)]
 
 
 def track_ids(names: Sequence[str]) -> list[str]:
@@ -85,7 +87,7 @@ def track_ids(names: Sequence[str]) -> list[str]:
 
 
 def narrowed_to(subsets: Sequence[str], tracks: Sequence[str] = ()) -> str:
-    names = [*(f"{track} track" for track in tracks), *(SUBSETS[subset] for subset in subsets)]
+    names = [*(f"{track} track" for track in tracks), *(SUBSETS.get(subset, subset) for subset in subsets)]
     return f" ({', '.join(names)})" if names else ""
 
 
@@ -104,11 +106,16 @@ def describe(folder: RunFolder, arms: Sequence[ArmResults]) -> Record:
     return {
         "run": folder.name,
         "status": folder.as_last_read()[0].status,
-        "suite": "imported" if manifest.imported_from else "official" if manifest.official_root else "bbtui",
+        "suite": _suite_of(manifest),
         "instances": sum(manifest.instances_by_subset.values()),
         **manifest.model_dump(include={"created", "repeats", "seed", "parser", "judge"}),
         "official": standing_of(manifest, Attempts.joined([one.attempts for one in own]), len(own)),
     }
+
+
+def _suite_of(manifest: Manifest) -> str:
+    origins = {"imported": manifest.imported_from, "official": manifest.official_root, "table": manifest.cases}
+    return next((suite for suite, origin in origins.items() if origin), "bbtui")
 
 
 def warnings_about(

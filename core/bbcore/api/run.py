@@ -87,12 +87,20 @@ class Run:
     def rescore(self, *, keep_keys: bool = False, on_progress: Progress | None = None, **settings: Any) -> list[str]:
         """Parse and check the kept reports again, in the background, and give notices. No target is called.
 
-        `settings` are these keys of a spec: `parser`, `judge`, `api_base`, `api_key_env`, `tasks`, `task_folders` and
-        `official`. The answer keys are built again from the tasks as they are today, unless `keep_keys`.
+        `settings` are these keys of a spec: `parser`, `judge`, `api_base`, `api_key_env`, `tasks`, `task_folders`,
+        `official` and `cases`. The answer keys are built again from today's tasks or table, unless `keep_keys`.
         The earlier scores stand until every report has a new one; till then `show()["pending_rescore"]` is true.
         """
         require_known("setting", settings, rescoring.SETTINGS)
         return rescoring.rescore(self._folder, RunSpec(**settings), keep_keys, on_progress)
+
+    def moved(self) -> list[dict[str, Any]]:
+        """The attempts whose scores the latest finished rescore has changed, with the score `before` and `after`."""
+        keys = {"instance", "task", "model", "paradigm", "effort", "prompt", "repeat"}
+        return [
+            {"id": new.attempt, **new.model_dump(include=keys), "before": old.score, "after": new.score}
+            for old, new in rescoring.moved(self._reopened())
+        ]
 
     def accept_rescore(self) -> None:
         """Make an unfinished rescore count, in the background. A report on which it failed becomes an error."""

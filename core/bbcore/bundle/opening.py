@@ -45,6 +45,8 @@ def open_bundle(path: Path, name: str | None) -> tuple[RunFolder, list[str]]:
             )
     if manifest.official_root:
         notices.append("To repeat it, give your own folder of the official cases with --official.")
+    elif manifest.cases:
+        notices.append("To repeat it, you need its table and recordings. Give the table with --cases.")
     elif advice := how_to_get(without_recordings(instances, manifest.seed)):
         notices.append(f"To repeat it, you need its recordings. {advice}")
     return RunFolder(locations.runs() / name), notices
@@ -105,6 +107,7 @@ def _make_safe(folder: RunFolder, bundle: str, nowhere: Path) -> list[Instance]:
         "python": None,
         "image": None,
         "official_root": manifest.official_root and str(nowhere),
+        "cases": manifest.cases and str(nowhere / Path(manifest.cases).name),
     }
     write_run(folder.path, manifest.model_copy(update=changes), instances)
     return instances

@@ -2,6 +2,7 @@
 
 import hashlib
 import os
+import re
 import zipfile
 from collections import Counter
 from collections.abc import Iterator
@@ -18,6 +19,9 @@ from bbcore.sandbox.artifacts import FOLDER
 from bbcore.store.arms import attempt_id
 from bbcore.store.folder import RunFolder
 from bbcore.store.pending import PendingRescore
+from bbcore.suite.instance import ORIGIN
+
+_ORIGIN = re.compile(rb'"%b":"(?:[^"\\]|\\.)*"' % ORIGIN.encode())
 
 
 def write_bundle(folder: RunFolder, target: Path, *, with_restricted: bool = False) -> tuple[Listing, list[str]]:
@@ -39,7 +43,8 @@ def write_bundle(folder: RunFolder, target: Path, *, with_restricted: bool = Fal
     keys, checksums, masked = [*map(os.fsencode, keys_to_mask(folder))], dict[str, str](), list[str]()
     with replacing(target) as partial, zipfile.ZipFile(partial, "w", zipfile.ZIP_DEFLATED) as archive:
         for name in sorted(files.keys() - left_out):
-            content = whole = files[name].read_bytes()
+            whole = files[name].read_bytes()
+            content = whole = _ORIGIN.sub(b"", whole) if name.startswith("instances") else whole
             for key in keys:  # with as many bytes, since the run's state has the journal's size
                 content = content.replace(key, b"*" * len(key))
             masked += [name] * (content != whole)
@@ -57,6 +62,8 @@ def write_bundle(folder: RunFolder, target: Path, *, with_restricted: bool = Fal
         notices.append(f"A key stood in {count(len(masked), 'file')}, such as {masked[0]}, and is masked there.")
     if manifest.task_folders:
         notices.append("Your own tasks are not in the bundle. To repeat them, its reader needs their folder too.")
+    if manifest.cases:
+        notices.append("The bundle has your table's questions and answers, and neither its files nor their names.")
     return listing, notices
 
 

@@ -12,9 +12,12 @@ import pandas as pd
 from PIL import Image
 
 from bbcore.base.files import shorten
+from bbcore.checks.lists import Kappa
 from bbcore.checks.verdict import Measure, Verdict
 from bbcore.recordings.channels import site
 from bbcore.recordings.readers.delimited import read_rows
+from bbcore.recordings.readers.hypnograms import read_stages
+from bbcore.recordings.stages import UNSCORED
 from bbcore.values import as_label, as_number, show, show_briefly
 
 T = TypeVar("T")
@@ -37,6 +40,18 @@ def decode(read: Callable[[str], T], path: str | Path) -> T:
 
 def _read_signal(path: str) -> Any:
     return mne.io.read_raw(path, preload=True, verbose="error")
+
+
+def compare_hypnograms(path: Path, reference: Path) -> Verdict:
+    """Cohen's kappa over the epochs that the reference has scored. One that the file lacks disagrees."""
+    seconds = float(read_rows(reference).rows[1][1][1])
+    expected = read_stages(reference, seconds=seconds)
+    found = decode(lambda name: read_stages(Path(name), seconds=seconds), path)
+    scored = expected.stages != UNSCORED
+    stated = found.at(expected.onsets[scored] + seconds / 2)
+    share, _, measure = Kappa().compare(stated.tolist(), expected.stages[scored].tolist())
+    agreeing = int(np.sum(stated == expected.stages[scored]))
+    return Verdict(share, f"{agreeing} of {len(stated)} epochs agree; kappa {measure.value:.2f}", measure=measure)
 
 
 def compare_signals(path: Path, reference: Path, relative: float, margin: float) -> Verdict:

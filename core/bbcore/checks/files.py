@@ -36,6 +36,15 @@ class Array(FileMode):
         return compare_arrays(path, reference, self.relative)
 
 
+class Stages(FileMode):
+    NAME = "hypnogram"
+
+    def compare(self, path: Path, reference: Path) -> Verdict:
+        from bbcore.checks.decoding import compare_hypnograms
+
+        return compare_hypnograms(path, reference)
+
+
 class Image(FileMode):
     NAME, FREE_SHARE, HAS_REFERENCE_FILE = "image", 1, False
 

@@ -22,6 +22,7 @@ _ALL: tuple[type[Mode], ...] = (
     files.Signal,
     files.Table,
     files.Array,
+    files.Stages,
     files.Image,
     files.Figure,
     graded.AreaUnderCurve,

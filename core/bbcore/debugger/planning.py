@@ -51,7 +51,9 @@ def plan_new(instance: str, settings: dict[str, Any]) -> tuple[str, list[str]]:
     if not spec.models and (default := configuration(spec.official)[1]):
         spec = spec.model_copy(update={"models": [default]})
     found, suite = _find_instance(instance, spec)
-    spec = spec.model_copy(update={**suite, "tasks": [found.id if suite["official"] else found.task], "limit": 1})
+    spec = spec.model_copy(
+        update={**suite, "tasks": [found.id if suite["official"] or suite["cases"] else found.task], "limit": 1}
+    )
     if not spec.models:
         if spec.official or not all(needs_of(name).takes_baselines for name in spec.paradigms):
             raise UsageError("Choose a model with -m. The baselines solve only our own tasks, under CodeAct.")
@@ -60,7 +62,7 @@ def plan_new(instance: str, settings: dict[str, Any]) -> tuple[str, list[str]]:
     if plan.manifest.planned > 1:
         raise UsageError("A debug attempt has one model, one paradigm, one effort and no repeats.")
     # An instance that came from a run has not passed the choice of recordings.
-    is_unnamed = not (suite["official"] or found.dataset in spec.datasets or found.task == instance)
+    is_unnamed = not (suite["official"] or suite["cases"] or found.dataset in spec.datasets or found.task == instance)
     unnamed = own_data.private_among([found.dataset]) if is_unnamed else plan.manifest.unnamed_datasets
     if unnamed and plan.manifest.models:
         raise UsageError(
@@ -75,8 +77,8 @@ def plan_new(instance: str, settings: dict[str, Any]) -> tuple[str, list[str]]:
 
 def _find_instance(name: str, spec: RunSpec) -> tuple[Instance, dict[str, Any]]:
     """The instance of this id, or a task's first, with the settings that say where its suite is."""
-    suite = {"official": spec.official, "task_folders": spec.task_folders}
-    if spec.official:
+    suite = {"official": spec.official, "task_folders": spec.task_folders, "cases": spec.cases}
+    if spec.official or spec.cases:
         return select_instances(spec.model_copy(update={"tasks": [name], "limit": 1}))[0], suite
     tasks = [task.id for task in load_tasks(spec.task_folders)]
     if name in tasks:
@@ -102,8 +104,9 @@ def _find_in_runs(name: str) -> tuple[Instance, dict[str, Any]] | None:
                 if quoted in line and (instance := Instance.model_validate_json(line)).id == name:
                     manifest = RunFolder(path).manifest
                     if not (manifest.imported_from or manifest.from_bundle):
-                        where = RunSpec(official=manifest.official_root, task_folders=manifest.task_folders)
-                        return instance, {"official": where.official, "task_folders": where.task_folders}
+                        places = {"official": manifest.official_root, "task_folders": manifest.task_folders}
+                        places["cases"] = manifest.cases
+                        return instance, RunSpec(**places).model_dump(include=set(places))
     return None
 
 

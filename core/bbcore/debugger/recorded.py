@@ -46,7 +46,7 @@ class Recorded:
     def instance_with_files(self, sandbox: str = "auto") -> Instance:
         """Builds them if they are not here. Raises `UsageError`, which says what to fetch."""
         manifest = self.folder.manifest
-        return restored([self.job.instance], manifest.seed, manifest.task_folders, sandbox)[0]
+        return restored([self.job.instance], manifest.seed, manifest.task_folders, sandbox, table=manifest.cases)[0]
 
 
 def _is_the_targets(event: Event) -> bool:

@@ -96,7 +96,7 @@ def _entry(attempt: Attempt, folder: RunFolder, instance: Instance | None) -> Js
         "instance_id": record.instance,
         "recording_id": PurePosixPath(case_id).stem,
         "case_id": case_id,
-        "bench_subset": case.get("bench_subset") or LEGACY_NAMES[record.subset],
+        "bench_subset": case.get("bench_subset") or LEGACY_NAMES.get(record.subset, record.subset),
         "difficulty": record.weight,
         "source_json": case.get("source_json"),
         "total_score": record.paper_score * record.max_points / 100,

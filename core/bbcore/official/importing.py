@@ -25,7 +25,7 @@ from bbcore.store.folder import RunFolder, composed, new_run_folder, require_fre
 from bbcore.store.formats import ImportedScoring, Manifest, State, Submission, TryRecord, TryResult
 from bbcore.store.settings import stored
 from bbcore.suite.instance import AnswerKey, Check, Instance
-from bbcore.suite.vocabulary import SUBSETS, subset_id
+from bbcore.suite.vocabulary import SUBSETS, own_subset_id, subset_id
 from bbcore.transcript.events import Cell, Event, Note, Output, Reported, Started, Traceback
 from bbcore.transcript.provenance import Trail
 
@@ -68,7 +68,7 @@ def _manifest(results: Results, path: Path) -> Manifest:
     )
     counts = Counter(_subset(entry, path) for entry in results.instances) | Counter(experiment.planned_by_subset)
     counts[_subset(results.instances[-1], path)] += max(0, results.summary.planned_instance_count - counts.total())
-    by_subset = {subset: counts[subset] for subset in SUBSETS if counts[subset]}
+    by_subset = {subset: counts[subset] for subset in (*SUBSETS, *sorted(counts)) if counts[subset]}
     return Manifest(
         created=(experiment.started_at or datetime.now(UTC)).timestamp(),
         spec={},
@@ -92,7 +92,8 @@ def _subset(entry: Entry, path: Path) -> str:
     """As in the authors' harness, the case file's place goes before what it says."""
     by_place = [part for part in re.split(r"[/\\]", entry.source_json or "") if part in SUBSETS]
     try:
-        return by_place[-1] if by_place else subset_id(entry.bench_subset)
+        named = own_subset_id if entry.bbtui.task else subset_id  # our own export may be of a table
+        return by_place[-1] if by_place else named(entry.bench_subset)
     except UsageError as error:
         raise UsageError(f"{path}: {entry.instance_id}: {error}") from error
 

@@ -146,7 +146,7 @@ class Try:
 
     async def _require_intact(self, files: Sequence[StoredFile]) -> None:
         if files:
-            await asyncio.to_thread(require_intact, files, self._manifest.seed)
+            await asyncio.to_thread(require_intact, files, self._manifest)
 
     def _waiting(self, why: str) -> None:
         if self._services.pause.stopping:

@@ -15,7 +15,7 @@ from bbcore.runner.plan import ParserNeeded, arms_of, configuration, parser_and_
 from bbcore.runner.spec import RunSpec
 from bbcore.scoring.parser import RULES
 from bbcore.store.arms import Arm
-from bbcore.suite.vocabulary import subset_id
+from bbcore.suite.vocabulary import own_subset_id, subset_id
 
 # Assumed, not measured.
 _HELPERS: dict[Role, Usage] = {"parser": Usage(1_200, 300), "judge": Usage(1_500, 300)}
@@ -80,7 +80,7 @@ def _alike(past: Sequence[PastTry], role: Role, arm: Arm, version: int) -> list[
 
 
 def _is_selected_by(spec: RunSpec) -> Callable[[PastTry], bool]:
-    subsets = [subset_id(name) for name in spec.subsets]
+    subsets = [*map(own_subset_id if spec.cases else subset_id, spec.subsets)]
     filters = {"task": spec.tasks, "subset": subsets, "track": spec.tracks, "difficulty": spec.difficulties}
     return lambda one: (
         one.official == bool(spec.official)

@@ -1,11 +1,13 @@
 """Making sure that an attempt gets the data that its answer key was made for."""
 
 import os
+import shlex
 from collections.abc import Iterable, Sequence
 
 from bbcore.base.endings import Ended
 from bbcore.base.errors import UsageError
 from bbcore.base.files import cached_digest
+from bbcore.store.formats import Manifest
 from bbcore.suite.brief import InputFile, StoredFile
 from bbcore.suite.builder import Progress
 from bbcore.suite.instance import Instance
@@ -41,13 +43,17 @@ def _with_checksum(file: InputFile) -> InputFile:
         raise UsageError(f"Cannot read {file.path}: {error.strerror}.") from error
 
 
-def require_intact(files: Iterable[StoredFile], seed: int) -> None:
+def require_intact(files: Iterable[StoredFile], manifest: Manifest) -> None:
     """Raises `Ended`. A run of the first release has no checksums of official data, so only an empty file is told."""
+    build = f"`bbtui tasks list --build --seed {manifest.seed}`"
+    if manifest.cases:
+        build = (
+            f"`bbtui cases check {shlex.quote(manifest.cases) if os.path.isfile(manifest.cases) else 'TABLE'} --build`"
+        )
     for file in files:
         is_official = isinstance(file, InputFile) and file.location
         if isinstance(file, InputFile) and file.may_be_missing and not file.sha256:
             continue
-        build = f"`bbtui tasks list --build --seed {seed}`"
         try:
             is_intact = cached_digest(file.path) == file.sha256 if file.sha256 else file.path.stat().st_size > 0
         except OSError as error:

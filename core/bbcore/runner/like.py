@@ -44,6 +44,8 @@ class Like:
             raise UsageError("Another seed draws other instances than the run has. Drop --seed, or --like.")
         if self.spec.official and not self._manifest.official_root:
             raise UsageError(f"Run {self.folder.name!r} has no official cases. Drop --official, or --like.")
+        if self.spec.cases and not self._manifest.cases:
+            raise UsageError(f"Run {self.folder.name!r} is not of a table. Drop --cases, or --like.")
 
     def config(self, own: Config) -> Config:
         """The run's aliases, agents and limits, over those of `bbtui.yaml`. A bundle's aliases give way to those."""
@@ -92,7 +94,7 @@ class Like:
             "task": spec.tasks,
             "dataset": spec.datasets,
             "track": spec.tracks,
-            "subset": [subset_id(name) for name in spec.subsets],
+            "subset": [subset_id(name, self._manifest.instances_by_subset) for name in spec.subsets],
             "difficulty": spec.difficulties,
         }
         kept = [one for one in kept if all(getattr(one, key) in names for key, names in wanted.items() if names)]
@@ -116,7 +118,7 @@ class Like:
             cases = [_moved(case, here.get(case.id), place) for case in cases]
         inputs = [file for case in cases for file in case.brief.inputs]
         try:
-            require_intact([file for file in inputs if not (offline and file.path.is_file())], self.spec.seed)
+            require_intact([file for file in inputs if not (offline and file.path.is_file())], self._manifest)
         except Ended as ended:
             raise UsageError(f"{ended} `bbtui official status {place}` says what is lacking.") from ended
         return cases
@@ -153,6 +155,7 @@ def _settings_of(folder: RunFolder) -> dict[str, object]:
         "seed": manifest.seed,
         "task_folders": manifest.task_folders,
         "official": manifest.official_root,
+        "cases": manifest.cases,
         "protocol": "official" if manifest.protocol else "bbtui",
         "python": manifest.python,
         # A run of baselines alone has the rule-based parser for want of a choice, and a real model needs a real one.

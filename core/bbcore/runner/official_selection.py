@@ -1,6 +1,7 @@
 """The official cases that a spec selects."""
 
 from pathlib import Path
+from typing import TYPE_CHECKING, TypeVar
 
 from bbcore.base.errors import UsageError, require_known
 from bbcore.official.case import task_id
@@ -10,6 +11,11 @@ from bbcore.suite.candidates import in_turn
 from bbcore.suite.instance import Instance
 from bbcore.suite.vocabulary import DIFFICULTY_WEIGHTS, TRACKS, subset_id
 from bbcore.values import as_number
+
+if TYPE_CHECKING:
+    from bbcore.sheets.cases import Case
+
+CaseT = TypeVar("CaseT", Instance, "Case")
 
 
 def select_cases(spec: RunSpec, place: Path) -> tuple[list[Instance], list[str]]:
@@ -46,7 +52,7 @@ def select_cases(spec: RunSpec, place: Path) -> tuple[list[Instance], list[str]]
     problems = [one.problem for one, names in broken if wanted(one.subset, names)] + missing
     if problems and not (spec.skip_incomplete and complete):
         raise IncompleteCases(problems, len(complete))
-    return _spread(complete, spec.per_task)[: spec.limit], problems
+    return spread(complete, spec.per_task)[: spec.limit], problems
 
 
 def _names(case: Instance) -> tuple[str, ...]:
@@ -54,9 +60,9 @@ def _names(case: Instance) -> tuple[str, ...]:
     return case.task, case.task.partition("-")[2], case.id
 
 
-def _spread(cases: list[Instance], per_task: int | None) -> list[Instance]:
+def spread(cases: list[CaseT], per_task: int | None) -> list[CaseT]:
     """Subsets and tasks take turns, so that a limit, or a run stopped early, is a fair sample."""
-    tasks: dict[str, list[Instance]] = {}
+    tasks: dict[str, list[CaseT]] = {}
     for case in cases:
         tasks.setdefault(case.task, []).append(case)
     ordered = in_turn(tasks.values(), lambda task: task[0].subset)

@@ -9,7 +9,7 @@ from pathlib import Path
 
 from bbcore.base import locations
 from bbcore.base.errors import UsageError
-from bbcore.base.files import valid_text
+from bbcore.base.files import user_path, valid_text
 from bbcore.base.limits import Limits
 from bbcore.base.prompt_variants import DEFAULT
 from bbcore.checks.official import METRIC_UNITS
@@ -33,6 +33,7 @@ from bbcore.runner.prompts import check_prompts
 from bbcore.runner.restoring import restored
 from bbcore.runner.selection import select_instances, select_recordings, select_tasks
 from bbcore.runner.spec import NO_JUDGE, RunSpec
+from bbcore.runner.table_selection import check_table_spec, table_instances
 from bbcore.sandbox import host_limits
 from bbcore.sandbox.backends import CONTAINERS, for_our_code, obstacle, why_no_mounts, why_unconfined
 from bbcore.sandbox.choice import Choice, backend_for, with_image
@@ -92,13 +93,18 @@ def plan_run(spec: RunSpec, on_progress: Progress | None = None, *, offline: boo
         load_paradigm(paradigm, agent_folders)
     notices: list[str] = []
     cases, kept = None, None
+    table = user_path(spec.cases).absolute() if spec.cases else None
+    if table:
+        check_table_spec(spec)
     if spec.official:
         _check_official(spec)
         cases = like.cases(offline=offline) if like else _official_cases(spec, spec.official, notices)
     elif spec.protocol == "official":
         raise UsageError("--protocol official is for the authors' cases. Add --official DIR.")
     elif like:
-        kept = restored(like.instances(), spec.seed, spec.task_folders, spec.sandbox, on_progress)
+        kept = restored(like.instances(), spec.seed, spec.task_folders, spec.sandbox, on_progress, table)
+    elif table:
+        kept = table_instances(spec, notices, on_progress)
     else:
         _check_suite_filters(spec)
     arms = arms_of(spec)
@@ -112,6 +118,8 @@ def plan_run(spec: RunSpec, on_progress: Progress | None = None, *, offline: boo
     if not arms:
         raise UsageError("Choose a model and a paradigm, for example: -m baseline/reference -p codeact")
     real = [model for model in dict.fromkeys(spec.models) if not is_baseline(model)]
+    if table and "baseline/reference" in spec.models:
+        notices.append("On a table, baseline/reference analyses nothing: it states the table's answers.")
     check_prompts(spec.prompts, spec.models, spec.paradigms, notices)
     is_foreign = bool(real or (like and like.folder.manifest.from_bundle))  # a baseline runs the bundle's solutions
     backend, image, in_image = choose_sandbox(spec, is_foreign, notices, with_mounts=spec.protocol == "official")
@@ -148,7 +156,7 @@ def plan_run(spec: RunSpec, on_progress: Progress | None = None, *, offline: boo
     )
     if not instances:
         raise UsageError("No chosen task fits the chosen data. Drop --dataset, or see: bbtui tasks list")
-    unnamed = [] if cases or spec.datasets else own_data.private_among(load_cards())
+    unnamed = [] if cases or table or spec.datasets else own_data.private_among(load_cards())
     if like:
         unnamed = like.unnamed_datasets(instances, calls_a_model=bool(models))
     elif unnamed and models:
@@ -184,6 +192,7 @@ def plan_run(spec: RunSpec, on_progress: Progress | None = None, *, offline: boo
         cluster=spec.cluster,
         task_folders=[str(folder.resolve()) for folder in spec.task_folders],
         official_root=str(project_root(spec.official)) if spec.official else None,
+        cases=str(table) if table else None,
         protocol=protocol,
         python=None if image else python,
         agent_folders=agent_folders,
@@ -201,7 +210,7 @@ def plan_run(spec: RunSpec, on_progress: Progress | None = None, *, offline: boo
 
 def _by_subset(instances: list[Instance]) -> dict[str, int]:
     counts = Counter(instance.subset for instance in instances)
-    return {subset: counts[subset] for subset in SUBSETS if counts[subset]}
+    return {subset: counts[subset] for subset in (*SUBSETS, *sorted(counts)) if counts[subset]}
 
 
 def require_host_limits(limits: Limits) -> None:

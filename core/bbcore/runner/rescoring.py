@@ -8,6 +8,7 @@ from pathlib import Path
 from bbcore.base import userfiles
 from bbcore.base.claims import files_in_use
 from bbcore.base.errors import UsageError, require_known
+from bbcore.base.files import user_path
 from bbcore.models.config import Config, ModelSettings
 from bbcore.models.registry import require_endpoint, resolve_model
 from bbcore.official.tree import read_tree
@@ -18,15 +19,18 @@ from bbcore.runner.own_data import private_among
 from bbcore.runner.plan import configuration, parser_and_judge
 from bbcore.runner.selection import select_instances
 from bbcore.runner.spec import NO_JUDGE, RunSpec
+from bbcore.runner.table_selection import with_todays_answers
 from bbcore.scoring.parser import RULES
 from bbcore.store.folder import RunFolder
-from bbcore.store.formats import Manifest, Rescore, State
+from bbcore.store.formats import Manifest, Rescore, State, TryRecord
+from bbcore.store.journal import read_records
+from bbcore.store.lines import LineReader
 from bbcore.store.pending import PendingRescore
 from bbcore.store.settings import each_stored
 from bbcore.suite.builder import Progress
 from bbcore.suite.instance import Instance
 
-SETTINGS = ("parser", "judge", "api_base", "api_key_env", "tasks", "task_folders", "official")
+SETTINGS = ("parser", "judge", "api_base", "api_key_env", "tasks", "task_folders", "official", "cases")
 _ANSWERED = ("id", "brief", "seed", "recordings", "people")
 
 
@@ -52,10 +56,21 @@ def rescore(
     control.require_rescorable(folder, changed)
     if folder.allowance().budget:
         require_prices(changed.models)
-    if not keep_keys:
+    if asked.cases and not manifest.cases:
+        raise UsageError(f"Run {folder.name!r} is not of a table. Drop --cases.")
+    tasks = asked.tasks
+    if manifest.cases and not keep_keys:
+        table = user_path(asked.cases or manifest.cases).absolute()
+        chosen = [one for one in instances if not tasks or one.task in tasks]
+        corrected = with_todays_answers(chosen, table, manifest.seed, notices, on_progress)
+        instances = [corrected.get(one.id, one) for one in instances]
+        if corrected and changed == manifest:  # parsing the other reports again would cost tokens, and could move them
+            tasks = sorted({one.task for one in corrected.values()})
+        changed = changed.model_copy(update={"cases": str(table)})
+    elif not keep_keys:
         instances = _with_todays_keys(instances, manifest, asked, on_progress, notices)
     notices += [_what_an_import_keeps(changed)] if manifest.imported_from else []
-    step = Rescore(time=time.time(), earlier_parser=manifest.parser, earlier_judge=manifest.judge, tasks=asked.tasks)
+    step = Rescore(time=time.time(), earlier_parser=manifest.parser, earlier_judge=manifest.judge, tasks=tasks)
     changed = changed.model_copy(update={"rescores": [*manifest.rescores, step]})
     pending = PendingRescore(folder)
 
@@ -77,6 +92,17 @@ def _what_an_import_keeps(manifest: Manifest) -> str:
         "the judge's verdicts, unless you give --judge": manifest.judge not in manifest.models,
     }
     return f"An imported run keeps {'; '.join(what for what, stays in kept.items() if stays)}."
+
+
+def moved(folder: RunFolder) -> list[tuple[TryRecord, TryRecord]]:
+    """Each attempt whose score the latest rescore has changed, before and after."""
+    latest, before = len(folder.manifest.rescores), dict[tuple[str, int], TryRecord]()
+    for record in read_records(LineReader(folder.journal_path)):
+        if record.outcome and record.scoring < latest:
+            before[record.attempt, record.number] = record
+    now = (attempt.record for attempt in folder.journal().attempts.values())
+    pairs = ((before.get((new.attempt, new.number)), new) for new in now if new.scoring == latest)
+    return [(old, new) for old, new in pairs if old and old.score != new.score]
 
 
 def accept(folder: RunFolder) -> None:

@@ -8,6 +8,7 @@ from bbcore.base.errors import UsageError
 from bbcore.base.wording import count
 from bbcore.recordings.datasets.cards import FETCHED_TIERS, load_cards
 from bbcore.recordings.datasets.local_copy import Recording, recordings_at_hand
+from bbcore.runner.table_selection import with_copies
 from bbcore.sandbox.backends import best_backend
 from bbcore.suite.builder import Builder, Progress
 from bbcore.suite.candidates import Candidate, bound_to, candidates
@@ -23,6 +24,7 @@ def restored(
     task_folders: Sequence[str | Path],
     sandbox: str = "auto",
     on_progress: Progress | None = None,
+    table: str | Path | None = None,
 ) -> list[Instance]:
     """The same instances, with all their files here. Raises `UsageError`, which says what to fetch.
 
@@ -31,6 +33,9 @@ def restored(
     lacking = [one for one in instances if not _has_its_files(one)]
     if not lacking:
         return list(instances)
+    if table:
+        made = {one.id: one for one in with_copies(lacking, Path(table), on_progress)}
+        return [made.get(one.id, one) for one in instances]
     cards, tasks = load_cards(), {task.id: task for task in load_tasks([Path(folder) for folder in task_folders])}
     if unknown := sorted({one.task for one in lacking} - tasks.keys()):
         raise UsageError(f"These tasks are not here: {', '.join(unknown)}. Give their folder with --tasks.")

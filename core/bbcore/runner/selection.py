@@ -9,6 +9,7 @@ from bbcore.runner.like import Like, leading
 from bbcore.runner.official_selection import select_cases
 from bbcore.runner.own_data import calls_a_model, without_private
 from bbcore.runner.spec import RunSpec
+from bbcore.runner.table_selection import chosen_cases, table_instances
 from bbcore.sandbox.backends import best_backend
 from bbcore.suite.builder import Builder, Progress, estimate
 from bbcore.suite.candidates import Candidate
@@ -53,6 +54,8 @@ def select_instances(spec: RunSpec, on_progress: Progress | None = None, *, cach
     """Builds those that are not in the cache."""
     if spec.official:
         return select_cases(spec, spec.official)[0]
+    if spec.cases:
+        return table_instances(spec, [], on_progress)
     if spec.instances:
         return _named_instances(spec, on_progress)
     return build_selection(spec, on_progress, cached=cached)[0]
@@ -81,6 +84,8 @@ def estimate_instances(spec: RunSpec) -> tuple[int, bool]:
     """The most instances that the spec can select, and whether that is exact. It builds nothing, so it is quick."""
     if spec.like:
         return len(Like(spec).instances()), True
+    if spec.cases:
+        return len(chosen_cases(spec)[0]), True
     if spec.instances:
         return len(set(spec.instances)), False
     if spec.official:

@@ -61,6 +61,7 @@ class RunSpec(Settings):
     difficulties: Names = []
     task_folders: Annotated[list[Path], BeforeValidator(_listed)] = []
     official: Path | None = None
+    cases: Path | None = None
     skip_incomplete: bool = False
     protocol: Literal["bbtui", "official"] = "bbtui"
     limit: PositiveInt | None = None
@@ -99,6 +100,8 @@ def read_spec(file: str | Path, **overrides: Any) -> RunSpec:
         settings["task_folders"] = [path.parent / user_path(folder) for folder in spec.task_folders]
     if spec.official:
         settings["official"] = path.parent / user_path(spec.official)
+    if spec.cases:
+        settings["cases"] = path.parent / user_path(spec.cases)
     if overrides.get("api_base") not in (None, spec.api_base):
         settings.pop("api_key_env", None)  # the file's key is for the file's endpoint
     return RunSpec(**settings | overrides)

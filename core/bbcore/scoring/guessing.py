@@ -1,8 +1,10 @@
 """What a model could score on a task without doing it right: by a constant answer, or by a trap."""
 
+from collections import Counter
 from collections.abc import Iterator, Sequence
 from statistics import fmean
 
+from bbcore.checks.mode import ValueMode
 from bbcore.suite.instance import Check, Instance, Trap
 from bbcore.suite.twins import TWINS, USABILITY, Twin
 
@@ -35,6 +37,21 @@ def loses_on_a_value(instance: Instance, trap: Trap) -> bool:
     """Whether the trap's answer fails a check that needs no file and no judge."""
     checks = (check for check in instance.key.checks if check.compares_a_value)
     return any((check.compare(trap.answer.get(check.field or "")).score or 0) < 1 for check in checks)
+
+
+def best_constant_answer(checks: Sequence[Check]) -> tuple[float, object]:
+    """For checks that compare a value: the mean score of the best single answer, from 0 to 1, and that answer.
+
+    It tries the commonest references and, of numbers, the deciles, so that it is quick on many checks.
+    """
+    references = {str(check.reference): check.reference for check in checks}
+    counts = Counter(sorted(str(check.reference) for check in checks))
+    numbers = sorted(check.reference for check in checks if isinstance(check.reference, int | float))
+    guesses: list[object] = [references[text] for text, _ in counts.most_common(3)]
+    guesses += dict.fromkeys(numbers[len(numbers) * tenth // 10] for tenth in range(1, 10) if numbers)
+    rules = [(rule, check.reference) for check in checks if isinstance(rule := check.rule, ValueMode)]
+    shares = [fmean(rule.score(guess, reference).score or 0 for rule, reference in rules) for guess in guesses]
+    return max(shares), guesses[shares.index(max(shares))]
 
 
 def _best_share(checks: Sequence[Check]) -> float:

@@ -64,7 +64,8 @@ async def parse_with_model(ask: Ask, report: str, fields: Sequence[Field]) -> di
         return {}
     # A small model copies a form more surely than it follows a description of one.
     form = json.dumps({field.id: dict.fromkeys(_entry_schema(field)["properties"], "...") for field in fields})
-    system = _SYSTEM.format(fields="\n".join(map(_describe, fields)), form=form)
+    questions = dict.fromkeys(f"\nThe report answers this question: {one.question}" for one in fields if one.question)
+    system = _SYSTEM.format(fields="\n".join([*map(_describe, fields), *questions]), form=form)
     messages = [{"role": "system", "content": system}, {"role": "user", "content": report}]
     schema = object_schema({field.id: _entry_schema(field) for field in fields})
     searched = Report(report)

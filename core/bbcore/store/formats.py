@@ -93,6 +93,8 @@ class Manifest(Record):
     stored_agents: dict[str, StoredSettings] = Field(default={}, alias="agents")
     """The command-line agents among the paradigms."""
     official_root: str | None = None
+    cases: str | None = None
+    """The user's table that the instances are from."""
     protocol: OfficialProtocol | None = None
     python: str | None = None
     """The interpreter for the model's code, where it is not the runner's own."""
@@ -124,7 +126,8 @@ class Manifest(Record):
     def private_folders(self) -> list[Path]:
         """What holds references, beside this run's folder and what no sandbox ever reads."""
         official = ("benchmarks", "data", "runs", ".env") if self.official_root else ()
-        return [*map(Path, self.task_folders), *(Path(self.official_root or "", name) for name in official)]
+        own = [*self.task_folders, *filter(None, [self.cases])]
+        return [*map(Path, own), *(Path(self.official_root or "", name) for name in official)]
 
     @property
     def prompts(self) -> dict[str, PromptVariant]:

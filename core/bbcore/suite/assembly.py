@@ -62,7 +62,7 @@ def _instance(candidate: Candidate, built: dict[str, Any], folder: Path, twin: T
         parameters=parameters,
         brief=Brief(
             instruction=fill(task.spec.full_instruction, parameters).strip(),
-            inputs=[InputFile(**_store(folder / "input" / name).model_dump()) for name in built["inputs"]],
+            inputs=[InputFile(**store_file(folder / "input" / name).model_dump()) for name in built["inputs"]],
         ),
         fields=[
             Field(id=check.field_id, description=fill(check.describe, parameters), **form.model_dump())
@@ -113,7 +113,7 @@ def _check(spec: CheckSpec, built: Mapping[str, Any], folder: Path) -> Check:
         weight=spec.weight,
         field=spec.field_id if form else None,
         reference=WITHHELD if scale else reference,
-        reference_file=_store(folder / str(reference))
+        reference_file=store_file(folder / str(reference))
         if scale or (isinstance(rule, FileMode) and rule.HAS_REFERENCE_FILE)
         else None,
         options=options,
@@ -123,7 +123,7 @@ def _check(spec: CheckSpec, built: Mapping[str, Any], folder: Path) -> Check:
     )
 
 
-def _store(path: Path) -> StoredFile:
+def store_file(path: Path) -> StoredFile:
     if path.is_symlink() or not path.is_file():
         raise ValueError(f"{path.parent.name}/{path.name} was not written")
     stored = StoredFile(name=path.name, sha256=file_digest(path))

@@ -73,3 +73,5 @@ class Field(Record):
     """The kind of its labels: `text`, `channels`, `stages` or `numbers`."""
     ordered: bool = False
     """Whether the order of a list counts."""
+    question: str = ""
+    """For a row of a table, which has no description but this. No unit or sign is inferred from it."""

@@ -114,14 +114,14 @@ class BuildCache:
         return self._launcher.sandbox(readable=[Path(file) for one in recordings for file in one.files], seed=seed)
 
     def _survey_path(self, recording: Recording) -> Path:
-        return self._folder / f"survey-{digest(_survey_key(recording), _engine())}.json"
+        return self._folder / f"survey-{digest(_survey_key(recording), engine_digest())}.json"
 
     def _instance_path(self, candidate: Candidate) -> Path:
         task = candidate.task
         if task.id not in self._task_digests:
             self._task_digests[task.id] = digest(task.id, task.subset, task.spec.model_dump(), task.source.text)
         origins = [(recording.dataset, recording.state) for recording in candidate.all_recordings]
-        return self._folder / f"{digest(self._task_digests[task.id], _engine(), origins, candidate.seed)}.json"
+        return self._folder / f"{digest(self._task_digests[task.id], engine_digest(), origins, candidate.seed)}.json"
 
 
 def _survey_key(recording: Recording) -> str:
@@ -147,7 +147,7 @@ def _naming_the_task(candidate: Candidate) -> Iterator[None]:
 
 
 @functools.cache
-def _engine() -> str:
+def engine_digest() -> str:
     """A digest of the code that references depend on, so that fixing a helper rebuilds them."""
     paths = (path for part in BUILD_PACKAGES for path in sorted((locations.PACKAGE / part).rglob("*.py")))
     return digest([file_digest(path) for path in paths])

@@ -12,6 +12,9 @@ from bbcore.suite.brief import Brief, Field, StoredFile
 from bbcore.suite.twins import Twin
 from bbcore.suite.vocabulary import Difficulty, Track
 
+ORIGIN = "table_origin"
+"""The sole parameter of a table's case. It has the file's own name, which may be a person's, so no bundle holds it."""
+
 
 class Check(Record):
     id: str
@@ -106,6 +109,11 @@ class Instance(Record):
         """The fields, each with the form that its checks need. No reference is among that."""
         forms = {check.field: form.model_dump() for check in reversed(self.key.checks) if (form := check.rule.form)}
         return [field.model_copy(update=forms.get(field.id)) for field in self.fields]
+
+    @property
+    def origin(self) -> str:
+        """The file and the rows of a table's case."""
+        return str(self.parameters.get(ORIGIN, ""))
 
     def with_query(self, query: str | None) -> "Instance":
         return self.model_copy(update={"brief": self.brief.model_copy(update={"query": query})})

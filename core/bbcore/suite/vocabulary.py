@@ -1,8 +1,10 @@
 """The benchmark's fixed names."""
 
+import re
+from collections.abc import Collection
 from typing import Literal
 
-from bbcore.base.errors import unknown
+from bbcore.base.errors import UsageError, unknown
 
 Difficulty = Literal["easy", "medium", "hard"]
 Track = Literal["guided", "challenge"]
@@ -14,6 +16,8 @@ SUBSETS = {
     "neurocognitive_assessment": "Neurocognitive Assessment",
     "physiological_integration": "Physiological Integration",
 }
+OWN_SUBSET = "cases"
+"""That of a table's rows which name none."""
 LEGACY_NAMES = dict(
     zip(SUBSETS, ("NeuroBench-Core", "NeuroBench-Sleep", "NeuroBench-Emotion", "NeuroBench-Multi"), strict=True)
 )
@@ -38,9 +42,28 @@ def short_subset(subset: str) -> str:
     return subset.partition("_")[0]
 
 
-def subset_id(name: str) -> str:
-    """The subset with this id, display name, first word or legacy name."""
+def subset_id(name: str, others: Collection[str] = ()) -> str:
+    """The subset with this id, display name, first word or legacy name. `others` are those that a table has."""
+    if subset := _standard_subset(name) or (_hyphenated(name) in others and _hyphenated(name)):
+        return subset
+    known = [*dict.fromkeys([*others, *SUBSETS])]
+    raise unknown("subset", name, [*known, *map(short_subset, SUBSETS)], f"Choose from: {', '.join(known)}.")
+
+
+def own_subset_id(name: str) -> str:
+    """For a subset that a table names, which may be one of the four."""
+    if _hyphenated(name) in ("", "overall"):
+        raise UsageError(f"A subset cannot be called {name!r}. Choose another name.")
+    return _standard_subset(name) or _hyphenated(name)
+
+
+def _standard_subset(name: str) -> str | None:
     for subset, title in SUBSETS.items():
         if name.casefold() in (subset, title.casefold(), short_subset(subset), LEGACY_NAMES[subset].casefold()):
             return subset
-    raise unknown("subset", name, [*SUBSETS, *map(short_subset, SUBSETS)], f"Choose from: {', '.join(SUBSETS)}.")
+    return None
+
+
+def _hyphenated(name: str) -> str:
+    """With no underscore, so that `short_subset` leaves it whole."""
+    return re.sub(r"[\W_]+", "-", name.casefold()).strip("-")[:40]

@@ -26,6 +26,7 @@ _LATEX_COLUMNS, _LATEX_LINES = 7, 36
 def provenance(findings: ReportData) -> Iterator[str]:
     """A sentence on each run, and more on one of the official cases."""
     suites = {"bbtui": "bbtui's own suite, not the paper's", "official": "the official cases", "imported": "an import"}
+    suites["table"] = "a table of own questions, not the paper's"
     for run in findings.runs:
         size = f"{count(run['instances'], 'instance')} of {suites[run['suite']]}"
         helpers = f"parser {run['parser']}, judge {run['judge'] or 'none'}"

@@ -123,7 +123,7 @@ def read_rows(path: Path, *, comments: bool = True) -> Rows:
 def split_rows(text: str, source: str, *, comments: bool = True) -> Rows:
     """Without blank lines. With `comments`, a line that begins with # or % is no row either."""
     lines, remarks, blanks = [], [], []
-    for number, line in _records(text.translate(_INVISIBLE), source):
+    for number, line in records_in(text.translate(_INVISIBLE), source):
         if not line.strip(' \t,;"'):
             blanks += [number] * (line.strip() == '""')
         elif _COMMENT.match(line) and (comments or line.startswith("sep=")):
@@ -146,7 +146,7 @@ def _has_only_bare_cells(lines: list[str], separator: str) -> bool:
     return cells.isprintable() and not any(mark in cells for mark in " \"'")
 
 
-def _records(text: str, source: str) -> Iterator[tuple[int, str]]:
+def records_in(text: str, source: str) -> Iterator[tuple[int, str]]:
     """Lines, but a quoted cell may hold a line break."""
     lines = enumerate(text.split("\n"), 1)
     if '"' not in text:

@@ -21,7 +21,7 @@ from bbcore.recordings.readers.gaps import check_lost
 from bbcore.recordings.readers.triggers import trigger_bits
 from bbcore.recordings.traces import Annotation, Array, Break, Channel, Traces, kind_of, lazy_channel
 
-_BLOCK = 256
+BLOCK = 256
 _SIGNAL_FIELDS = {
     "label": 16,
     "transducer": 80,
@@ -36,8 +36,8 @@ _SIGNAL_FIELDS = {
 }
 _RANGE = ("physical minimum", "physical maximum", "digital minimum", "digital maximum")
 _ONSET = rb"[+-]\d{1,12}(?:[.,]\d{0,20})?"
-_TIMED_NOTES = re.compile(rb"(%b)(?:\x15(\d{1,12}(?:[.,]\d{0,20})?)?)?\x14([^\x00]*)" % _ONSET)
-_RECORD_ONSET = re.compile(rb"(%b)\x14" % _ONSET)
+TIMED_NOTES = re.compile(rb"(%b)(?:\x15(\d{1,12}(?:[.,]\d{0,20})?)?)?\x14([^\x00]*)" % _ONSET)
+RECORD_ONSET = re.compile(rb"(%b)\x14" % _ONSET)
 
 Signal = dict[str, str]
 
@@ -62,19 +62,15 @@ class _Records:
 def read_edf(path: Path, variant: str = "EDF") -> Traces:
     head, signals = _read_header(path)
     sample_bytes = 3 if variant == "BDF" else 2
-    widths = [
-        _whole(one["samples per record"], f"samples per record of {one['label']}") * sample_bytes for one in signals
-    ]
-    rows, notes, cut_short = _read_rows(path, head, len(signals), sum(widths))
-    ends = np.cumsum(widths).tolist()
-    columns = [(one, slice(end - width, end)) for one, end, width in zip(signals, ends, widths, strict=True) if width]
+    columns, width = _columns(signals, sample_bytes)
+    rows, notes, cut_short = _read_rows(path, head, len(signals), width)
     texts = [rows[:, part] for one, part in columns if _holds_annotations(one)]
     columns = [(one, part) for one, part in columns if not _holds_annotations(one)]
     records = _Records(rows, sample_bytes, _number(head[244:252]))
     if columns and not 1e-6 <= records.seconds <= 1e6:
         raise UsageError(f"Its header gives {head[244:252].strip()!r} as the duration of a record, so it has no rate.")
 
-    stamps = [_RECORD_ONSET.match(bytes(row)) for row in texts[0]] if texts else []
+    stamps = [RECORD_ONSET.match(bytes(row)) for row in texts[0]] if texts else []
     first = _seconds(stamps[0][1]) if stamps and stamps[0] else 0.0
     fastest = max((part.stop - part.start for _, part in columns), default=0) // sample_bytes
     stretches = _stretches(stamps, records, fastest, head[192:197].endswith("+D")) if columns else []
@@ -87,12 +83,30 @@ def read_edf(path: Path, variant: str = "EDF") -> Traces:
     return Traces(channels, _annotations(texts, first), 0, facts, notes, breaks, began, cut_short)
 
 
+def layout_of(path: Path) -> tuple[bytes, Any, list[slice]]:
+    """The whole header, the data records as rows of bytes, and the columns of those that hold annotations."""
+    head, signals = _read_header(path)
+    columns, width = _columns(signals, 3 if head.startswith("\xff") else 2)
+    rows, _, _ = _read_rows(path, head, len(signals), width)
+    with path.open("rb") as file:
+        return file.read(BLOCK * (len(signals) + 1)), rows, [part for one, part in columns if _holds_annotations(one)]
+
+
+def _columns(signals: list[Signal], sample_bytes: int) -> tuple[list[tuple[Signal, slice]], int]:
+    """Where in a data record each signal with samples lies, and the record's size."""
+    widths = [
+        _whole(one["samples per record"], f"samples per record of {one['label']}") * sample_bytes for one in signals
+    ]
+    parts = zip(signals, np.cumsum(widths).tolist(), widths, strict=True)
+    return [(one, slice(end - width, end)) for one, end, width in parts if width], sum(widths)
+
+
 def _read_header(path: Path) -> tuple[str, list[Signal]]:
     with path.open("rb") as file:
-        head = file.read(_BLOCK).decode("latin-1")
-        count = _whole(head[252:], "number of signals") if len(head) == _BLOCK else 1
-        text = file.read(_BLOCK * count).decode("latin-1")
-    if len(text) < _BLOCK * count:
+        head = file.read(BLOCK).decode("latin-1")
+        count = _whole(head[252:], "number of signals") if len(head) == BLOCK else 1
+        text = file.read(BLOCK * count).decode("latin-1")
+    if len(text) < BLOCK * count:
         raise UsageError("It is cut short within its header. Copy it again.")
     signals, at = [Signal() for _ in range(count)], 0
     for name, width in _SIGNAL_FIELDS.items():
@@ -121,7 +135,7 @@ def _whole(text: str, name: str) -> int:
 
 def _read_rows(path: Path, head: str, signals: int, width: int) -> tuple[Any, list[str], str]:
     """The whole records, notes, and what is wrong if the file is cut short."""
-    offset = _BLOCK * (signals + 1)
+    offset = BLOCK * (signals + 1)
     if not width:
         raise UsageError("Its header lists no signal with samples.")
     # A recorder writes -1, or 0, until it has closed the file.
@@ -234,7 +248,7 @@ def _annotations(texts: list[Any], first: float) -> list[Annotation]:
         (onset, length, label)
         for signal in texts
         for row in signal
-        for onset, length, labels in _TIMED_NOTES.findall(bytes(row))
+        for onset, length, labels in TIMED_NOTES.findall(bytes(row))
         for label in labels.split(b"\x14")
         if label
     ]

@@ -1,0 +1,1 @@
+"""A user's table of questions and answers, as instances."""

@@ -1,0 +1,198 @@
+"""The check that follows from an answer, and from the other answers to the same question."""
+
+import re
+from collections.abc import Sequence
+from dataclasses import dataclass
+from typing import Any
+
+from pydantic import JsonValue
+
+from bbcore.base.wording import count
+from bbcore.checks.mode import Mode
+from bbcore.checks.registry import MODES
+from bbcore.recordings.stages import stage_named
+from bbcore.scoring.label_fields import OTHER
+from bbcore.sheets.answers import YES_OR_NO, Answer, is_channel
+from bbcore.sheets.remarks import Review
+from bbcore.values import as_label, show, show_briefly
+from bbcore.values.notation import plain
+from bbcore.values.units import read_unit, unit_asked_in
+
+HYPNOGRAM_FILE = "file_check/hypnogram.csv"
+_MOST_INFERRED_CHOICES = 12
+_SURELY_A_STAGE = re.compile(r"N[1-4]|REM|NREM ?\d|SWS|WAKE|STAGE.*")
+_AGREES = "Does the report's conclusion agree with the reference evidence in all that the evidence states?"
+_MODES_IN_WORDS = {
+    "f1": "a set, by F1",
+    "positions": "a sequence, place by place",
+    "edits": "a sequence, by edit distance",
+    "ranks": "a ranking, by Kendall's tau",
+    "kappa": "a sequence, by Cohen's kappa",
+    "values": "numbers in order",
+    "events": "times in any order, by F1",
+}
+
+
+@dataclass(frozen=True)
+class Rule:
+    mode: Mode
+    reference: JsonValue
+    meaning: str
+    """How the answer was understood, for the user."""
+    request: str = ""
+    """The form of the answer, for the model. It never depends on the answer's value."""
+
+
+def rules_for(answers: Sequence[Answer], *, is_sole_field: bool, review: Review) -> list[Rule]:
+    """For the rows that ask one question of several files. One list among them makes each of them a list."""
+    labels = [one for one in answers if one.kind in ("label", "labels")]
+    lists = [one for one in answers if one.kind == "numbers"]
+    if lists:
+        for one in (one for one in answers if one.kind == "number" and not one.relative):
+            one.kind = "numbers"
+            lists.append(one)
+        for one in (one for one in labels if not one.choices and _keys(one) in ([], ["NONE"])):
+            one.kind, one.texts = "numbers", []
+            one.unit, one.absolute = min((other.unit, other.absolute or 0) for other in lists)
+    labels = [one for one in labels if one.kind != "numbers"]
+    kinds = {"label" if one.kind == "labels" else one.kind for one in answers} - {"rubric"}
+    if len(kinds) > 1 or (labels and any(one.kind == "rubric" and not one.texts for one in answers)):
+        message = "These rows ask the same, and their answers are of different kinds, so they are scored differently."
+        review.warnings.add([one.row.number for one in answers], "answer", message)
+    asked = _unit_in(answers[0].row["question"]) if is_sole_field else ""
+    for_labels, for_lists = _LabelRules(labels), _ListRules(lists)
+    makers = {"label": for_labels.rule, "labels": for_labels.rule, "numbers": for_lists.rule, "rubric": _rubric}
+    rules = []
+    for one in answers:
+        one.unit = one.unit or (asked if one.kind in ("number", "numbers") else "")
+        rules.append(rule := makers.get(one.kind, _number)(one))
+        if one.texts and (form := rule.mode.form) and form.labels == "text" and not form.choices:
+            message = "There are none, so a report is right only in the answer's very words. List the possible labels."
+            review.warnings.add(one.row.number, "choices", message)
+    return rules
+
+
+def hypnogram_rule(epochs: int, seconds: float) -> Rule:
+    reference = f"{epochs:,} scored epochs of {seconds:g} s"
+    request = (
+        f"Save it as {HYPNOGRAM_FILE} and name that file in your report. Give it a row for each epoch of "
+        f"{seconds:g} s, with the columns onset (seconds from the recording's start) and stage (W, N1, N2, N3 or REM)."
+    )
+    return Rule(MODES["hypnogram"](), reference, f"a hypnogram of {reference}, by Cohen's kappa", request)
+
+
+def _unit_in(question: str) -> str:
+    """As in "…, in Hz?", and not as in "in minutes 2 to 4"."""
+    unit = unit_asked_in(question)
+    return unit.replace("μ", "µ") if unit and re.search(rf"\bin {re.escape(unit)}[\s.?)]*$", plain(question)) else ""
+
+
+def _keys(answer: Answer) -> list[str]:
+    return [as_label(text) for text in answer.texts]
+
+
+def _number(answer: Answer) -> Rule:
+    (value,), unit = answer.numbers, f" {answer.unit}".rstrip()
+    allowed = answer.absolute or (answer.relative or 0) * abs(value)
+    limits = {"relative": answer.relative} if answer.relative else {"absolute": allowed}
+    within = f" ± {show(allowed)}{unit}" if allowed else f"{unit} exactly"
+    share = f" ({answer.relative * 100:g}% of it)" if answer.relative else ""
+    return Rule(
+        MODES["tolerance"].model_validate({"symbol": answer.unit, **limits}),
+        int(value) if value.is_integer() and abs(value) < 2**53 else value,
+        f"the number {value:.12g}{within}{share}",
+        f"Give one number{f', in {answer.unit}' * bool(unit)}.",
+    )
+
+
+class _ListRules:
+    def __init__(self, answers: Sequence[Answer]) -> None:
+        self._ascending = all(one.numbers == sorted(one.numbers) for one in answers)
+        self._label_mode = _label_mode(answers, [[f"{value:.0f}" for value in one.numbers] for one in answers])
+
+    def rule(self, answer: Answer) -> Rule:
+        if not answer.absolute and all(value >= 0 and value.is_integer() for value in answer.numbers):
+            members = [f"{value:.0f}" for value in answer.numbers]
+            return _list(answer.mode or self._label_mode, members, {"labels": "numbers"}, [])
+        in_seconds = read_unit(answer.unit) == read_unit("s")
+        name = (
+            answer.mode if answer.absolute and answer.mode else "events" if in_seconds and self._ascending else "values"
+        )
+        unit, within = "s" if name == "events" else answer.unit, answer.absolute or 1e-9
+        return Rule(
+            MODES[name].model_validate({"symbol": unit, "within": within}),
+            [*answer.numbers],
+            f"{_MODES_IN_WORDS[name]}: {_listed(answer.numbers)}, each ± {f'{show(within)} {unit}'.strip()}",
+            f"Give a list of numbers{f', in {unit}' * bool(unit)}.",
+        )
+
+
+class _LabelRules:
+    def __init__(self, answers: Sequence[Answer]) -> None:
+        names = {text for one in answers for text in (*one.texts, *one.choices) if as_label(text) != "NONE"}
+        self._kind = _kind_of_labels(names, answers[0].row["question"] if answers else "")
+        # Beside channels or stages, or alone, `none` is an empty list.
+        has_none = any(_keys(one) == ["NONE"] and not one.choices for one in answers)
+        has_empty_list = has_none and (self._kind != "text" or not names)
+        self._are_lists = has_empty_list or any(one.kind == "labels" for one in answers)
+        self._mode = _label_mode(answers, [_keys(one) for one in answers])
+        spellings = sorted((text for one in answers for text in one.texts), reverse=True)
+        self._distinct = {as_label(text): text for text in spellings}
+
+    def rule(self, answer: Answer) -> Rule:
+        options: dict[str, Any] = {"labels": self._kind, "choices": answer.choices}
+        if self._are_lists:
+            members = [] if _keys(answer) == ["NONE"] else answer.texts
+            return _list(answer.mode or self._mode, members, options, answer.choices)
+        label, among = answer.texts[0], ""
+        request = f"Give one of: {'; '.join(answer.choices)}." if answer.choices else ""
+        if answer.choices:
+            among = f", one of {'; '.join(answer.choices)}"
+        elif self._distinct.keys() <= YES_OR_NO.keys():
+            label, options["choices"], among = YES_OR_NO[as_label(label)], ["yes", "no"], ", yes or no"
+        elif self._kind != "text":
+            among = f", in any spelling of the {self._kind.removesuffix('s')}"
+        elif 1 < len(self._distinct) <= _MOST_INFERRED_CHOICES:
+            # So that "the eyes are shut" can count as closed. The model is not shown these.
+            options["choices"] = [*sorted(self._distinct.values()), *[OTHER] * (as_label(OTHER) not in self._distinct)]
+            among = f"; the parser picks from {'; '.join(options['choices'])}"
+        else:
+            among = ", in these very words"
+        return Rule(MODES["label"].model_validate(options), label, f"the label {label!r}{among}", request)
+
+
+def _kind_of_labels(names: set[str], question: str) -> str:
+    """R, S1 and deep are stages only where sleep is asked about."""
+    are_stages = names and all(map(stage_named, names))
+    if are_stages and (
+        re.search("(?i)stag|sleep", question) or any(_SURELY_A_STAGE.fullmatch(n.upper()) for n in names)
+    ):
+        # Stages 3 and 4 are one stage to the scorer, and two to an expert who names the fourth.
+        return "text" if any(name.endswith("4") for name in names) else "stages"
+    return "channels" if names and all(map(is_channel, names)) else "text"
+
+
+def _label_mode(answers: Sequence[Answer], members: Sequence[list[str]]) -> str:
+    if any(len(set(keys)) < len(keys) for keys in members):
+        return "positions"
+    return "ranks" if any(one.has_arrows for one in answers) else "f1"
+
+
+def _list(name: str, members: list[str], options: dict[str, Any], choices: list[str]) -> Rule:
+    among = f", from: {'; '.join(choices)}" if choices else ""
+    request = f"Give a list{', in order' * (name != 'f1')}{among}."
+    return Rule(
+        MODES[name].model_validate(options), [*members], f"{_MODES_IN_WORDS[name]}: {_listed(members)}", request
+    )
+
+
+def _listed(members: Sequence[object]) -> str:
+    return show_briefly("; ".join(map(show, members)) or "none")
+
+
+def _rubric(answer: Answer) -> Rule:
+    asks = [text if text.endswith("?") else f"Does the report meet this point: {text}" for text in answer.texts]
+    points = [{"id": f"point_{number}", "ask": ask} for number, ask in enumerate(asks or [_AGREES], 1)]
+    evidence = answer.row["answer"]
+    meaning = f"a rubric of {count(len(asks), 'point')}" if asks else f"prose for the judge: {show_briefly(evidence)}"
+    return Rule(MODES["rubric"].model_validate({"rubric": points}), evidence or "None beyond the questions.", meaning)

@@ -1,0 +1,163 @@
+"""Finding a table's header, and giving each row its cells by column."""
+
+import difflib
+import re
+from collections import Counter
+from collections.abc import Iterator
+from dataclasses import dataclass
+from pathlib import Path
+
+from bbcore.base.errors import UsageError
+from bbcore.base.wording import one_line
+from bbcore.sheets.cells import Cell, Line, Sheet, read_sheet
+from bbcore.sheets.remarks import Review, quoted
+from bbcore.values.units import read_unit
+
+NEEDED = ("file", "question", "answer")
+READING = ("sfreq", "signal_unit", "stage_map", "epoch_seconds")
+COLUMNS = (
+    *NEEDED,
+    *("task", "field", "unit", "tolerance", "choices", "weight", "difficulty", "subset", "rubric"),
+    *("mode", "annotations", *READING),
+)
+_OTHER_NAMES = {f"{name}s": name for name in COLUMNS} | {"choice": "choices", "annotation": "annotations"}
+_OTHER_NAMES |= dict.fromkeys(("filename", "file_name", "path", "file_path", "recording"), "file")
+_OTHER_NAMES |= {"keep_annotations": "annotations"}
+_HEADING = re.compile(r"(?s)(.*?)(?:[(\[](.*)[)\]])?[\s:*]*")
+_HEADER_LINES = 50
+_NO_VALUE = {
+    "error": "is a spreadsheet's error, and no value. Fix the cell.",
+    "formula": "is a formula with no result. Open the table in a spreadsheet and save it, or type the value.",
+}
+_EMPTY = Cell()
+_BLANK = re.compile(r"[-–—]+|NA|(?i:n/a|nan|null)")
+"""What people, and R, write in an optional column that does not apply."""
+_SUMMARY = re.compile(r"(?i)(?:grand |sub)?totals?|sum|mean|average")
+_FROM_FULL_WIDTH = {0xFF01 + offset: 0x21 + offset for offset in range(94)}
+
+
+@dataclass(frozen=True)
+class Row:
+    number: int
+    cells: dict[str, Cell]
+    """Those that are filled."""
+
+    def __getitem__(self, column: str) -> str:
+        return self.cells.get(column, _EMPTY).text
+
+
+def read_rows(path: Path, review: Review) -> tuple[list[Row], str]:
+    """The rows whose cells all hold values, and the file's separator. With no header, it raises `UsageError`."""
+    sheet = read_sheet(path, lambda lines: max(map(_needed_in, lines[:200]), default=0))
+    if not sheet.lines:
+        raise UsageError(f"{path} is empty. `bbtui cases new` writes an example.")
+    header = max(sheet.lines[:_HEADER_LINES], key=_needed_in)
+    places = _places(header, review)
+    if lacking := [name for name in NEEDED if name not in places]:
+        found = ", ".join(cell.text for cell in header.cells if cell.text)
+        raise UsageError(
+            f"{path} has no column named {' or '.join(lacking)}. Its header must name file, question and answer, "
+            f"and row {header.number} has: {quoted(found)}."
+        )
+    rows = list(_rows_below(header, places, sheet, review))
+    if not rows and not review.problems.listed():
+        raise UsageError(f"{path} has a header and no rows.")
+    return rows, sheet.separator
+
+
+def _heading(cell: Cell) -> tuple[str, str]:
+    """Its name, and what stands in brackets after that, as in `Answer (Hz)`."""
+    found = _HEADING.fullmatch(cell.text[:200])
+    assert found
+    return re.sub(r"[\W_]+", "_", found[1].casefold()).strip("_"), (found[2] or "").strip()
+
+
+def _column(cell: Cell) -> str | None:
+    name = _heading(cell)[0]
+    return name if name in COLUMNS else _OTHER_NAMES.get(name)
+
+
+def _needed_in(line: Line) -> int:
+    return len({_column(cell) for cell in line.cells if cell.text}.intersection(NEEDED))
+
+
+def _places(header: Line, review: Review) -> dict[str, int]:
+    places: dict[str, int] = {}
+    # Beside `file`, a column such as `recording` is the user's own.
+    exact = {_heading(cell)[0] for cell in header.cells}
+    for place, cell in enumerate(header.cells):
+        name = _column(cell)
+        if name and (name == _heading(cell)[0] or name not in exact) and places.setdefault(name, place) != place:
+            review.problems.add(header.number, name, "Two columns have this name. Rename the one that is not meant.")
+    others = [cell for place, cell in enumerate(header.cells) if cell.text and place not in places.values()]
+    for cell in others:
+        # A tolerance that is passed over for a typo would change the scores.
+        if near := difflib.get_close_matches(_heading(cell)[0], set(COLUMNS) - places.keys(), 1, 0.8):
+            review.problems.add(header.number, "", f"Unknown column {quoted(cell.text)}. Did you mean {near[0]!r}?")
+    if others:
+        review.warnings.add([], "", f"These columns are not used: {', '.join(one_line(one.text) for one in others)}.")
+    return places
+
+
+def _rows_below(header: Line, places: dict[str, int], sheet: Sheet, review: Review) -> Iterator[Row]:
+    lines = [line for line in sheet.lines if line.number > header.number]
+    usual = Counter(len(line.cells) for line in [header, *lines]).most_common(1)[0][0]
+    named = max(place for place, cell in enumerate(header.cells) if cell.text) + 1
+    units = {name: _heading(header.cells[places[name]])[1] for name in ("answer", "tolerance") if name in places}
+    for line in lines:
+        cells = _filled(line, places)
+        # An unquoted decimal comma moves the cells after it.
+        if sheet.separator and len(line.cells) > len(header.cells) and _overflows(line, named, usual):
+            message = f"It has more cells than the header. Put quotes around a cell that holds {sheet.separator!r}."
+            review.problems.add(line.number, "", message)
+        elif not cells or all(name in cells and _column(cells[name]) == name for name in NEEDED):
+            continue  # the header again
+        elif line is lines[0] and _is_units_row(cells):
+            units |= {name: cells[name].text.strip("()[]") for name in units if name in cells}
+        elif _is_a_note(cells, line):
+            review.warnings.add(line.number, "", "It has no question, and is taken as a note.")
+        elif _has_values(line.number, cells, review):
+            if line.hidden:
+                review.warnings.add(line.number, "", "It is hidden in the sheet, and counts all the same.")
+            if any(cell.text for cell in line.cells[named:]):
+                review.warnings.add(line.number, "", "A cell in a column with no name is not used.")
+            for name, unit in units.items():
+                if name in cells and read_unit(unit) and cells[name].text[-1].isdecimal():
+                    cells[name] = cells[name]._replace(text=f"{cells[name].text} {unit}")
+            yield Row(line.number, cells)
+
+
+def _filled(line: Line, places: dict[str, int]) -> dict[str, Cell]:
+    cells = {}
+    for name, place in places.items():
+        cell = line.cells[place] if place < len(line.cells) else _EMPTY
+        if cell.text and (name in NEEDED or not _BLANK.fullmatch(cell.text)):
+            is_prose = name in ("file", "question", "rubric") or cell.text.isascii()
+            cells[name] = cell if is_prose else cell._replace(text=cell.text.translate(_FROM_FULL_WIDTH))
+    return cells
+
+
+def _is_units_row(cells: dict[str, Cell]) -> bool:
+    return all(_BLANK.fullmatch(cell.text) or read_unit(cell.text.strip("()[]")) for cell in cells.values())
+
+
+def _overflows(line: Line, named: int, usual: int) -> bool:
+    return len(line.cells) != usual or any(cell.text for cell in line.cells[named:])
+
+
+def _is_a_note(cells: dict[str, Cell], line: Line) -> bool:
+    """As a heading between groups of rows is, or a line below the table."""
+    if "question" not in cells and _SUMMARY.fullmatch(line.cells[0].text.rstrip(":")):
+        return True
+    if any(cell.text for cell in line.cells[1:]) or cells.keys() & {"question", "answer"}:
+        return False
+    return "file" not in cells or not re.search(r"\.[A-Za-z]{3,5}$", cells["file"].text)
+
+
+def _has_values(number: int, cells: dict[str, Cell], review: Review) -> bool:
+    faults = {
+        name: f"{quoted(cell.text)} {_NO_VALUE[cell.kind]}" for name, cell in cells.items() if cell.kind in _NO_VALUE
+    }
+    for name, message in faults.items():
+        review.problems.add(number, name, message)
+    return not faults
