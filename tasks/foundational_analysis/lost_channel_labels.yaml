@@ -2,6 +2,7 @@ title: Name the sites of channels that lost their labels
 track: challenge
 family: restore
 difficulty: hard
+version: 2
 needs:
   conditions: [rest, eyes_open]
   sites: [Fp1, Fp2, F7, F3, Fz, F4, F8, T7, C3, Cz, C4, T8, P7, P3, Pz, P4, P8, O1, O2]
@@ -9,7 +10,7 @@ needs:
   longest: 120
   other_people: [5, 5]
 per_person: 1
-ceiling: 80
+ceiling: 74
 instruction: >
   A faulty export kept only 11 of the 19 channels of six people's EEG previews, and lost most of their names. person_0.csv to
   person_5.csv hold 2 s each, in µV at 80 Hz, high-passed at 1 Hz and against the average of the 11, with `sample` counting

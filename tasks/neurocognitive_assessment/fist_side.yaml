@@ -2,6 +2,7 @@ title: Decode which fist was moved or imagined
 track: challenge
 family: decode withheld conditions
 difficulty: hard
+version: 2
 needs:
   conditions: [movement, imagery]
   sites: [C3, Cz, C4]
@@ -16,7 +17,7 @@ instruction: >
   calibration.csv also gives `run` and `right` (1 for the right fist, 0 for the left). test.edf has the clips of one or
   two other runs of that person, shuffled together. The EEG was filtered to 1-40 Hz and resampled to 100 Hz. Each EDF
   file holds clips laid end to end, each less its mean, and its CSV file gives `clip` (from 0) and `onset_s`, the clip's
-  start in that file.
+  start in that file. Zeros after the last clip fill a file up to a whole second.
 
   Score every test clip, higher where the right fist is likelier. Save a CSV table with the columns `clip` and `right`,
   your score, as file_check/fists.csv, and name it in your report. It is judged by the area under the ROC curve, where

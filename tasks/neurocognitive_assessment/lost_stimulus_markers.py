@@ -1,14 +1,14 @@
 import numpy as np
 import pandas as pd
 from numpy.typing import NDArray
-from scipy import ndimage, signal
+from scipy import signal
 
 from bbcore import kit
-from bbcore.suite.kit import evoked, stimulus_runs
+from bbcore.suite.kit import evoked, response_windows, stimulus_runs
 
 TOLERANCE = 0.05
-SHARPNESS = 1.3
-"""Makes up for a template that the prior has shrunk."""
+TRUST, ROUNDS = (1.0, 0.7), 3
+"""The weights of the evoked and the induced response."""
 
 
 def prepare(draft: kit.Draft) -> None:
@@ -41,9 +41,11 @@ def forward(odds: kit.Array, start: kit.Array, gaps: NDArray[np.intp], log_chanc
 
 def onset_chances(odds: kit.Array, intervals: kit.Array) -> kit.Array:
     """Forward-backward over a renewal process that starts at the first sample. Intervals are in samples."""
-    counts = ndimage.gaussian_filter1d(np.bincount(intervals, minlength=intervals.max() + 5).astype(float), 1)
-    gaps = np.flatnonzero(counts[1:] > 1e-3) + 1
-    log_chances, at = np.log(counts[gaps] / counts.sum()), np.arange(len(odds))
+    gaps = np.arange(int(intervals.min()) - 1, int(intervals.max()) + 3)
+    # So few intervals give a rough histogram, so it is mostly replaced by an even spread over their range.
+    spread = np.r_[intervals, np.linspace(intervals.min(), intervals.max(), 3 * len(intervals))]
+    counts = (1 - abs(gaps[:, None] - spread)).clip(0).sum(axis=1) + 0.1
+    log_chances, at = np.log(counts / counts.sum()), np.arange(len(odds))
     ahead = forward(odds, np.where(at == 0, 0, -np.inf), gaps, log_chances)
     behind = forward(odds[::-1], np.where(at < gaps[-1], 0, -np.inf), gaps, log_chances)[::-1]
     both = ahead + behind - odds
@@ -69,24 +71,25 @@ def best_marks(times: kit.Array, chances: kit.Array) -> kit.Array:
 
 
 def solve(p: kit.Parameters) -> kit.Answer:
-    """A matched filter on whitened EEG, joined to the intervals' distribution, with marks placed for the best F1."""
+    """Self-trained matched filters for the potential and for band power, joined to the intervals' distribution."""
     eeg, known = kit.read_signals(kit.RECORDING), pd.read_csv("input/markers.csv")["onset_s"].to_numpy()
-    whitened, times = evoked.whiten(eeg), np.arange(known[-1], eeg.seconds, 1 / evoked.RATE)
-    intervals = np.round(np.diff(known) * evoked.RATE).astype(int)
-    evidence = labelled = whitened.evidence(known)
-    spatial = evoked.spatial_prior(evoked.common_response(labelled))
-    prior = evoked.smooth_prior(1.5 * evoked.bump(0.28, 0.17), spatial, 0.025)
-    for _ in range(2):
-        odds = (
-            SHARPNESS
-            * whitened.log_odds(evidence.response(prior, evoked.usual_visual(eeg.names)), times)
-            * (times < eeg.seconds - 0.5)
-        )
-        chances = onset_chances(odds, intervals)
-        likely = (chances > 0.01) & (times > known[-1])
-        information = whitened.evidence(times[likely], np.sqrt(chances[likely])).information
-        found = evoked.Evidence(information, whitened.evidence(times[likely], chances[likely]).match)
-        evidence = evoked.pooled([labelled, found])
+    behind = np.array([not name.upper().startswith(("AF", "F")) for name in eeg.names])
+    behind |= not behind.any()
+    spatial, size = 0.85 * np.outer(behind, behind) + np.diag(0.03 + 0.12 * behind), evoked.bump(0.25, 0.17)
+    potential = evoked.smooth_prior(1.4 * size, spatial, 0.015) + evoked.smooth_prior(1.7 * size, spatial, 0.04)
+    power = evoked.smooth_prior(0.12 * evoked.bump(0.3, 0.25), 0.4 + 0.6 * np.eye(4), 0.08)
+    blocking = 0.05 * np.outer(evoked.bump(0.1, 0.08) - evoked.bump(0.42, 0.13), [0, 1, 1, 0])  # of alpha and beta
+    parts = (
+        (response_windows.of_potentials(eeg), potential, 0.7 * evoked.usual_visual(eeg.names)),
+        (response_windows.of_rhythms(eeg.data[behind], eeg.sfreq), power, blocking),
+    )
+    times = np.arange(known[-1], eeg.seconds, 1 / evoked.RATE)
+    onsets, chances = np.r_[known, times[1:]], np.zeros(len(times))
+    for _ in range(ROUNDS):
+        weights = np.r_[np.ones(len(known)), chances[1:] / 2]
+        odds = [one.log_odds(one.evidence(onsets, weights).response(*prior), times) for one, *prior in parts]
+        odds = np.dot(TRUST, odds).clip(-8, 8) * (times < eeg.seconds - 0.5)
+        chances = onset_chances(odds, np.diff(known) * evoked.RATE)
     return answer(best_marks(times[1:], chances[1:]), p)
 
 

@@ -3,7 +3,7 @@
 import numpy as np
 import pytest
 
-from bbcore.suite.kit import Signals, classifiers, covariances, evoked, identification, two_states
+from bbcore.suite.kit import Signals, classifiers, covariances, evoked, identification, response_windows, two_states
 
 TIMES = np.arange(100) / 100
 
@@ -71,3 +71,27 @@ def test_an_evoked_response_is_recovered_and_then_found_in_single_trials(rng):
     found = evoked.common_response(eeg.evidence(onsets))
     assert np.corrcoef(found.ravel(), response.ravel())[0, 1] > 0.9
     assert eeg.log_odds(found, onsets).min() > eeg.log_odds(found, onsets + 0.5).max()
+
+
+def test_windows_learn_a_response_and_find_it_among_blinks():
+    noise, onsets = np.random.default_rng(0), np.arange(1, 59, 1.0)
+    response, data = 2 * evoked.bump(0.3, 0.03), noise.standard_normal((2, 60 * evoked.RATE))
+    data[0, (onsets * evoked.RATE).astype(int)[:, None] + np.arange(len(response))] += response
+    for start in noise.integers(0, 58 * evoked.RATE, 30):
+        data[:, start : start + len(response)] += 40 * evoked.bump(0.4, 0.08)
+    windows = response_windows.Windows(data, 0.01)
+    prior = evoked.smooth_prior(np.ones(len(response)), np.eye(2))
+    found = windows.evidence(onsets[:30], np.ones(30)).response(prior)
+    assert np.corrcoef(found[:, 0], response)[0, 1] > 0.8
+    assert np.mean(windows.log_odds(found, onsets[30:]) > windows.log_odds(found, onsets[30:] - 0.4)) > 0.9
+
+
+def test_rhythm_windows_find_alpha_that_falls_after_each_onset():
+    times = np.arange(60 * 128) / 128
+    data = np.random.default_rng(0).standard_normal((2, len(times))) + 3 * np.sin(20 * np.pi * times) * (
+        times % 1 > 0.4
+    )
+    windows, onsets = response_windows.of_rhythms(data, 128), np.arange(1, 59, 1.0)
+    prior = evoked.smooth_prior(np.ones(len(evoked.TIMES)), np.eye(4))
+    alpha = windows.evidence(onsets, np.ones(len(onsets))).response(prior)[:, 1]
+    assert alpha[round(0.2 * evoked.RATE)] < 0 < alpha[round(0.7 * evoked.RATE)]
