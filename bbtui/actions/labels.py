@@ -12,7 +12,7 @@ from bbtui.dialogs.text_input import InputDialog
 from bbtui.formatting import text
 from bbtui.state.run_view import RunView
 
-_KEYS = dict(zip("UMCTSVPAFINWBO", LABELS, strict=True))
+_KEYS = dict(zip("UMCTSZVPAFINWBO", LABELS, strict=True))
 _OTHER, _NONE = "another…", "no label"
 LABEL_BINDINGS: list[BindingType] = [
     Binding("y", "agree", "Agree", tooltip="Take the cause as the label, and go to the next unlabelled failure."),

@@ -241,7 +241,8 @@ class AttemptScreen(BaseScreen[int], LabelActions, DebugActions):
         if not (check := self._checks.current):
             return
         sides = {"parsed": check.parsed, "right": check.reference}
-        lines = {side: self._try.trail.first_printed(one, check.id) for side, one in sides.items()}
+        name = self._try.name_of(check)
+        lines = {side: self._try.trail.first_printed(one, name) for side, one in sides.items()}
         again = self._traced == (self._try, check.id)
         side = "right" if lines["right"] and (again or not lines["parsed"]) else "parsed"
         self._traced = None if side == "right" else (self._try, check.id)
@@ -250,9 +251,15 @@ class AttemptScreen(BaseScreen[int], LabelActions, DebugActions):
             return
         other = "right" if side == "parsed" else "parsed"
         rest = f"w: the {other} value." if lines[other] else f"The {other} value is in no output."
-        self._say(f"The {side} value was first printed by {line.source}. {rest}")
+        if line.calls(sides[side], name) is False:
+            self._say(f"The {side} value is only under another name, in {line.source}. {rest}")
+        else:
+            self._say(f"The {side} value was first printed by {line.source}. {rest}")
+        self._reveal(line.event, line.text)
+
+    def _reveal(self, event: int, passage: str) -> None:
         self.action_tab(3)
-        block, words = self._events_shown.index(line.event), text.clean(line.text).strip()
+        block, words = self._events_shown.index(event), text.clean(passage).strip()
         start = self._text.blocks[block].plain.find(words)
         self._text.reveal(Place(block, start, start + len(words)) if start >= 0 else Place(block, 0, 0))
 

@@ -10,6 +10,7 @@ from bbcore.api.facades.basics import DEFAULT_PROMPT
 from bbcore.api.facades.runs import known_tokens, size_of
 from bbcore.api.facades.triage import CheckResult, File, Instance, artifact_of, cause_of, files_of, reference_of
 from bbcore.transcript.events import Event, Started
+from bbcore.transcript.naming import Name
 from bbcore.transcript.provenance import Trail, place_in_report
 from bbtui.formatting import text
 from bbtui.state.run_view import RunView
@@ -64,7 +65,12 @@ class TryView:
     def passage(self, check: CheckResult) -> tuple[int, int] | None:
         if check.field is None:
             return None
-        return place_in_report(self.shown_report, check.passage and text.clean(check.passage), check.parsed)
+        return place_in_report(
+            self.shown_report, check.passage and text.clean(check.passage), check.parsed, self.name_of(check)
+        )
+
+    def name_of(self, check: CheckResult) -> Name:
+        return Name(check.field or check.id, [other.field for other in self.checks if other.field])
 
     def summary(self) -> Text:
         record, review = self.record, self.view.review

@@ -10,7 +10,7 @@ from textual.widgets import Input
 from bbcore.api.facades.triage import FLAGS, LABELS, NUMBERS, TEXTS, VOCABULARIES
 
 _SETTLE_SECONDS = 0.15
-_KNOWN = {**VOCABULARIES, "cause": [*list(LABELS)[:8], "unexplained"], "label": LABELS}
+_KNOWN = {**VOCABULARIES, "cause": [*list(LABELS)[:-3], "unexplained"], "label": LABELS}
 _TERMS = [
     *(f"{key}<" for key in NUMBERS),
     *(f"{key}:" for key in ("text", *TEXTS)),

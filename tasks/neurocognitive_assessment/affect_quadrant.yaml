@@ -28,4 +28,4 @@ checks:
     relative: 0.03
     absolute: 0.008
     describe: the change in valence, B minus A
-  - {id: quadrant, unit: categorical, weight: 30, choices: [excited, tense, calm, bored], describe: the way the person moved}
+  - {id: quadrant, unit: categorical, weight: 30, choices: [excited, tense, calm, bored], follows_from: [arousal_change, valence_change], describe: the way the person moved}

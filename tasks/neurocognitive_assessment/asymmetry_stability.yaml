@@ -22,6 +22,7 @@ checks:
   - {id: deviation, unit: numeric, weight: 25, relative: 0.015, describe: the standard deviation of the indices}
   - {id: t, unit: numeric, weight: 25, relative: 0.03, absolute: 0.06, describe: "the t statistic, with its sign"}
   - id: verdict
+    follows_from: [t]
     unit: categorical
     weight: 25
     choices: [positive, negative, undetermined]

@@ -14,6 +14,7 @@ instruction: >
   mean removed. Band power is the sum of the bins times the bin width.
 checks:
   - id: eyes_closed
+    follows_from: [alpha_a, alpha_b]
     unit: categorical
     weight: 30
     describe: the recording in which the eyes were closed

@@ -19,7 +19,7 @@ instruction: >
 checks:
   - {id: slope, unit: numeric, weight: 35, relative: 0.03, absolute: 0.01, describe: "the slope, in index units per minute"}
   - {id: r, unit: numeric, weight: 25, absolute: 0.015, describe: "Pearson's r, with its sign"}
-  - {id: verdict, unit: categorical, weight: 20, choices: [rising, falling, steady], describe: the verdict on the trend}
+  - {id: verdict, unit: categorical, weight: 20, choices: [rising, falling, steady], follows_from: [slope, r], describe: the verdict on the trend}
   - {id: figure, unit: artifact, mode: image, weight: 5, describe: path of the saved plot}
   - id: figure_content
     field: figure

@@ -19,6 +19,7 @@ instruction: >
 checks:
   - {id: asymmetry, unit: numeric, weight: 65, absolute: 0.012, describe: the frontal alpha asymmetry index}
   - id: more_active
+    follows_from: [asymmetry]
     unit: categorical
     weight: 35
     describe: the hemisphere that is said to be more active

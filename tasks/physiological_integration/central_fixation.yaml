@@ -22,4 +22,4 @@ checks:
     describe: central fixation as a percentage of the tracked samples
     absolute: 0.2
     symbol: "%"
-  - {id: verdict, unit: categorical, weight: 25, choices: [pass, fail], describe: the verdict on the recording}
+  - {id: verdict, unit: categorical, weight: 25, choices: [pass, fail], follows_from: [of_all], describe: the verdict on the recording}

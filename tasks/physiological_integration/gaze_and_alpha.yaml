@@ -22,7 +22,7 @@ checks:
   - {id: off_target, unit: set, weight: 25, labels: numbers, describe: the numbers of the off-target epochs}
   - {id: alpha, unit: numeric, weight: 20, relative: 0.03, symbol: µV², describe: "mean alpha on target, in µV²"}
   - {id: ratio, unit: numeric, weight: 25, relative: 0.025, describe: the ratio of alpha off target to alpha on target}
-  - {id: verdict, unit: categorical, weight: 15, choices: [higher, lower, similar], describe: what alpha off target is called}
+  - {id: verdict, unit: categorical, weight: 15, choices: [higher, lower, similar], follows_from: [ratio], describe: what alpha off target is called}
   - id: explanation
     unit: semantic
     weight: 15

@@ -29,6 +29,7 @@ checks:
     absolute: 0.6
     symbol: points
   - id: more_aroused
+    follows_from: [heart_rate_change, alpha_change]
     unit: categorical
     weight: 20
     describe: the session that is said to show higher arousal

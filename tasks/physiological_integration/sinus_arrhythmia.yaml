@@ -25,7 +25,7 @@ checks:
   - {id: breathing, unit: numeric, weight: 15, absolute: 0.006, symbol: Hz, describe: "the breathing frequency, in Hz"}
   - {id: rsa, unit: numeric, weight: 35, relative: 0.05, absolute: 1.5, symbol: ms, describe: "peak-to-valley RSA, in ms"}
   - {id: rhythm, unit: numeric, weight: 20, absolute: 0.018, symbol: Hz, describe: "the pulse's main rhythm, in Hz"}
-  - {id: origin, unit: categorical, weight: 15, choices: [respiratory, other], describe: what the main rhythm is called}
+  - {id: origin, unit: categorical, weight: 15, choices: [respiratory, other], follows_from: [breathing, rhythm], describe: what the main rhythm is called}
   - id: explanation
     unit: semantic
     weight: 15

@@ -21,4 +21,4 @@ checks:
   - {id: ahi, unit: numeric, weight: 35, relative: 0.03, absolute: 0.35, symbol: /h, describe: the apnea-hypopnea index}
   - {id: apneas, unit: numeric, weight: 25, relative: 0.04, absolute: 0.35, symbol: /h, describe: apneas per hour of sleep}
   - {id: hypopneas, unit: numeric, weight: 25, relative: 0.04, absolute: 0.35, symbol: /h, describe: hypopneas per hour of sleep}
-  - {id: grade, unit: categorical, weight: 15, choices: [normal, mild, moderate, severe], describe: the grade of the AHI}
+  - {id: grade, unit: categorical, weight: 15, choices: [normal, mild, moderate, severe], follows_from: [ahi], describe: the grade of the AHI}

@@ -15,7 +15,7 @@ checks:
   - {id: ahi, unit: numeric, weight: 20, relative: 0.01, absolute: 0.06, symbol: /h, describe: the AHI over all sleep}
   - {id: rem, unit: numeric, weight: 25, relative: 0.01, absolute: 0.06, symbol: /h, describe: the AHI in REM}
   - {id: nrem, unit: numeric, weight: 25, relative: 0.01, absolute: 0.06, symbol: /h, describe: the AHI in NREM}
-  - {id: predominant, unit: categorical, weight: 15, choices: ["yes", "no"], describe: whether the events are REM-predominant}
+  - {id: predominant, unit: categorical, weight: 15, choices: ["yes", "no"], follows_from: [rem, nrem], describe: whether the events are REM-predominant}
   - id: meaning
     unit: semantic
     weight: 15

@@ -20,4 +20,4 @@ checks:
   - {id: spindles, unit: numeric, weight: 15, relative: 0.03, absolute: 1, describe: the number of spindles}
   - {id: phase, unit: numeric, weight: 40, absolute: 7, symbol: °, describe: "the circular mean phase, in degrees"}
   - {id: strength, unit: numeric, weight: 30, absolute: 0.025, describe: the mean resultant length}
-  - {id: flank, unit: categorical, weight: 15, choices: [rising, falling], describe: the flank on which the mean phase lies}
+  - {id: flank, unit: categorical, weight: 15, choices: [rising, falling], follows_from: [phase], describe: the flank on which the mean phase lies}

@@ -18,4 +18,4 @@ checks:
   - {id: frequency, unit: numeric, weight: 25, absolute: 0.1, symbol: Hz, describe: "the frequency of the spindle peak, in Hz"}
   - {id: slope, unit: numeric, weight: 25, absolute: 0.02, describe: the slope of the background in log-log}
   - {id: height, unit: numeric, weight: 35, absolute: 0.2, symbol: dB, describe: "the peak's height above the background, in dB"}
-  - {id: kind, unit: categorical, weight: 15, choices: [slow, fast], describe: whether the spindles are slow or fast}
+  - {id: kind, unit: categorical, weight: 15, choices: [slow, fast], follows_from: [frequency], describe: whether the spindles are slow or fast}

@@ -119,6 +119,7 @@ def _check(spec: CheckSpec, built: Mapping[str, Any], folder: Path) -> Check:
         options=options,
         scale=scale,
         twin=spec.twin,
+        follows_from=spec.follows_from,
         needs_judge=rule.NEEDS_JUDGE,
     )
 

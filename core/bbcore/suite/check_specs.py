@@ -29,6 +29,8 @@ class CheckSpec(Settings):
     """What the parser is told to look for. It must not give the answer away."""
     twin: Twin | None = None
     """In a task with twins, the one that it applies to, if not both."""
+    follows_from: list[Name] = []
+    """For a label: the numeric checks whose values decide it. Only the rules for causes use it."""
 
     @cached_property
     def rule(self) -> Mode:

@@ -30,6 +30,8 @@ class Check(Record):
     """Of a graded check."""
     twin: Twin | None = None
     """Set if the other twin lacks it. It then earns nothing where the report gives that other's verdict."""
+    follows_from: list[str] = []
+    """For a label: the numeric checks whose values decide it."""
     needs_judge: bool = False
     official: bool = False
     """The authors' rules apply. `mode` is then their metric's type, and `options` are its parameters."""

@@ -104,7 +104,10 @@ class TaskSpec(Settings):
         if len({check.id for check in self.checks}) < len(self.checks):
             raise ValueError("two checks have the same id")
         described = {check.field_id for check in self.checks if check.describe}
+        numeric = {check.id for check in self.checks if check.unit == "numeric"}
         for check in self.checks:
+            if check.follows_from and not (check.unit == "categorical" and numeric.issuperset(check.follows_from)):
+                raise ValueError(f"check {check.id}: `follows_from` is for a categorical check, and names numeric ones")
             if check.rule.form and check.field_id not in described:
                 raise ValueError(f"check {check.id} needs `describe`, to tell the parser what to look for")
         return self

@@ -8,6 +8,8 @@ from typing import NamedTuple
 
 from bbcore.base.files import shorten
 from bbcore.transcript.events import Cell, Event, Output, Reported, Started, ToolCalled, ToolResult
+from bbcore.transcript.naming import Name, named_numbers, words_of
+from bbcore.transcript.work import MANUAL_TOOLS
 from bbcore.values import as_number, numbers_in, show
 from bbcore.values.notation import plain
 from bbcore.values.numbers import stated_numbers
@@ -15,9 +17,7 @@ from bbcore.values.numbers import stated_numbers
 _SEARCHED_CHARS = 20_000
 """At each end of an output. A model is shown less than that."""
 _PIECE = re.compile(r"""\n|, (?=["'][^"']+["']:)""")  # a tool's result is one line of JSON
-_DISTINCT_DIGITS = 3
-_SIGNATURES = "load_tools"
-"""Its answer has defaults and examples, and no result."""
+_NAMED_FIRST = {True: 0, None: 1, False: 2}
 
 
 class Line(NamedTuple):
@@ -29,9 +29,14 @@ class Line(NamedTuple):
     text: str
     numbers: list[float]
 
-    def names(self, field: str) -> bool:
-        """Whether it has a word of the field's name."""
-        return any(word in self.text.casefold() for word in re.findall(r"[a-z][a-z0-9]{2,}", field.casefold()))
+    def calls(self, value: object, name: Name) -> bool | None:
+        """Whether it gives the value as that field's. None if it gives it no name at all."""
+        number = as_number(value)
+        if number is None:
+            names = [words_of(re.split(r"[:=\[]", self.text)[0])] if re.search(r"[:=\[]", self.text) else []
+        else:
+            names = [one.words for one in named_numbers(self.text) if rounds_from(number, one.readings)]
+        return any(map(name.is_meant_by, filter(None, names))) or (False if names and all(names) else None)
 
     def holds_label(self, label: object) -> bool:
         return re.search(_label_pattern(label), self.text, re.IGNORECASE) is not None
@@ -52,16 +57,15 @@ class Trail:
     def lines(self) -> list[Line]:
         return [line for output in _outputs(self._events()) for line in lines_of(*output)]
 
-    def first_printed(self, value: object, field: str = "") -> Line | None:
-        """A short value is in many lines by chance, so for that a line that names the field goes first."""
+    def first_printed(self, value: object, name: Name) -> Line | None:
+        """A line that gives it as this field's goes first, and one that gives it another name last."""
         number = as_number(value)
         if number is not None:
             found = [line for line in self.lines if rounds_from(number, line.numbers)]
         else:
             items = value[:20] if isinstance(value, list) else [] if value is None else [value]
             found = [line for line in self.lines if items and all(_holds(line, item) for item in items)]
-        is_distinct = number is not None and abs(number) >= last_digit(number) * 10 ** (_DISTINCT_DIGITS - 1)
-        return next((line for line in found if is_distinct or line.names(field)), found[0] if found else None)
+        return min(found, key=lambda line: _NAMED_FIRST[line.calls(value, name)], default=None)
 
 
 def lines_of(event: int, source: str, text: str) -> Iterator[Line]:
@@ -81,7 +85,7 @@ def rounds_from(stated: float, printed: Iterable[float]) -> bool:
     return any(abs(stated - number) <= slack for number in printed)
 
 
-def place_in_report(report: str, passage: str | None, value: object) -> tuple[int, int] | None:
+def place_in_report(report: str, passage: str | None, value: object, name: Name) -> tuple[int, int] | None:
     """Where a field's passage is, spacing and emphasis aside. An official case has none, so its value is sought."""
     if words := re.findall(r"\w+", (passage or "")[:2000]):
         if (start := report.find(passage or "")) >= 0:
@@ -92,11 +96,12 @@ def place_in_report(report: str, passage: str | None, value: object) -> tuple[in
     if first is None:
         return None
     number = as_number(first)
+    places = []
     for line in re.finditer(r".+", report):
         stated = (one.value for one in stated_numbers(plain(line[0])))
         if number in stated if number is not None else re.search(_label_pattern(first), line[0], re.I):
-            return line.span()
-    return None
+            places.append((_NAMED_FIRST[Line(0, "", line[0], []).calls(first, name)], line.span()))
+    return min(places)[1] if places else None
 
 
 def _outputs(events: Sequence[Event]) -> Iterator[tuple[int, str, str]]:
@@ -107,7 +112,7 @@ def _outputs(events: Sequence[Event]) -> Iterator[tuple[int, str, str]]:
     for place, event in enumerate(events[start:end], start):
         cells += isinstance(event, Cell)
         tool = event.name if isinstance(event, ToolCalled) else tool
-        if isinstance(event, Output) or (isinstance(event, ToolResult) and tool != _SIGNATURES):
+        if isinstance(event, Output) or (isinstance(event, ToolResult) and tool not in MANUAL_TOOLS):
             yield place, f"cell {cells}" if isinstance(event, Output) else tool, event.text
 
 

@@ -15,6 +15,7 @@ LABELS = {
     "conclusion_conflict": "the conclusion goes against the numbers",
     "trap": "a typical wrong analysis",
     "unit_scale": "right but for its unit",
+    "time_offset": "right but for a shift in time",
     "unsupported_value": "a value that nothing computed",
     "parser_miss": "the report has it, and the parser missed it",
     "missing_artifact": "a file was not saved or named",
