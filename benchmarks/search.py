@@ -15,17 +15,19 @@ from pathlib import Path
 
 from made_up_run import PAPER_ATTEMPTS, write_run
 
+from bbcore.base.garbage import lasting_objects
+from bbcore.store.attempts import TryId
 from bbcore.store.folder import RunFolder
-from bbcore.store.formats import TryRecord
 from bbcore.triage import filters
 from bbcore.triage.groups import group_attempts
 from bbcore.triage.review import Review
+from bbcore.triage.search.index import Index
 
 _PROMPT = "Analyse the recording. A package that is not installed raises ImportError. " * 20
 _ERROR = "Traceback (most recent call last):\n  File \"<cell>\", line 1\nImportError: cannot import name 'simps'\n"
 
 
-def has_error(record: TryRecord) -> bool:
+def has_error(record: TryId) -> bool:
     return int(record.attempt[:6], 16) % 40 < 19
 
 
@@ -68,12 +70,14 @@ def megabytes(paths: Iterator[Path]) -> str:
 def measure(folder: RunFolder, *, keep_index: bool) -> None:
     if not keep_index:
         Review(folder).index.remove()
-    with timed("Open the run: the journal and the notes"):
+    with timed("Open the run: the journal and the notes"), lasting_objects():
         attempts, review = folder.journal().attempts.values(), Review(folder)
     assert keep_index or not review.index.places[0].exists()
-    with timed("Build the index"):
-        review.index.update(attempts.try_ids())
-    review, expected = Review(folder), [attempt for attempt in attempts if has_error(attempt.record)]
+    if not keep_index:
+        with timed("Build the index"):
+            review.index.update(attempts.try_ids())
+    expected = [one for one in attempts.try_ids() if has_error(one)]
+    review = Review(folder, index=Index(folder, checks_later=True))  # as the console has it
     for where, note in (
         ("text:ImportError", ", first in a process"),
         ("text:ImportError", ", again"),
@@ -84,9 +88,13 @@ def measure(folder: RunFolder, *, keep_index: bool) -> None:
     ):
         with timed(where + note):
             found = filters.arrange(attempts, where, None, review)
-        assert found == expected, where
+        assert found.try_ids() == expected, where
     with timed("Group by exception"):
         group_attempts(attempts, "exception", review)
+    with timed("Check the index against every transcript"):
+        assert review.index.check()
+    with timed("text:ImportError in a command, which checks first"):
+        assert filters.arrange(attempts, "text:ImportError", None, Review(folder)).try_ids() == expected
     print(f"Each found exactly the {len(expected):,} of {len(attempts):,} attempts that have the error.")
     transcripts = folder.path.glob("attempts/*/*/transcript.jsonl")
     print(f"Transcripts: {megabytes(transcripts)}. Index: {megabytes(review.index.places[0].glob('*'))}.")

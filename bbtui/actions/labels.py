@@ -6,7 +6,7 @@ from textual.binding import Binding, BindingType
 from textual.widget import Widget
 
 from bbcore.api.facades.runs import Attempts, Entry, Mask
-from bbcore.api.facades.triage import LABELS, failures, label_entry, note_entry, unlabelled_failures
+from bbcore.api.facades.triage import LABELS, accepting, failures, label_entry, note_entry, unlabelled_failures
 from bbtui.dialogs.picker import Choice, PickerDialog
 from bbtui.dialogs.text_input import InputDialog
 from bbtui.formatting import text
@@ -17,6 +17,9 @@ _OTHER, _NONE = "another…", "no label"
 LABEL_BINDINGS: list[BindingType] = [
     Binding("y", "agree", "Agree", tooltip="Take the cause as the label, and go to the next unlabelled failure."),
     Binding("l", "pick_label", "Label", tooltip="Choose a label or type one, and go to the next unlabelled failure."),
+    Binding(
+        "Y", "accept", "Accept suggestion", show=False, tooltip="Take the cause that a model suggested as the label."
+    ),
     Binding("full_stop", "repeat_label", "Same label again", show=False),
     *(Binding(key, f"label('{name}')", f"Label {name}", show=False) for key, name in _KEYS.items()),
     Binding("c", "note", "Note"),
@@ -39,6 +42,10 @@ def failures_among(attempts: Attempts) -> Attempts:
 
 class LabelActions(Widget):
     view: RunView
+
+    @property
+    def is_on_a_group(self) -> bool:
+        return False
 
     def subjects(self) -> Attempts:
         """What a label is for: the attempt or the group under the cursor."""
@@ -68,6 +75,14 @@ class LabelActions(Widget):
             self._add_labels([label_entry(attempts.take(by_cause[cause]).try_ids(), cause) for cause in causes])
         else:
             self.action_pick_label()
+
+    def action_accept(self) -> None:
+        records = (attempt.record for attempt in self.subjects())
+        if entries := accepting(records, self.view.review, one_by_one=not self.is_on_a_group):
+            self._add_labels(entries)
+        else:
+            left = "no verified suggestion for an unlabelled failure" if self.is_on_a_group else "no suggested cause"
+            self.show_change(f"There is {left}. m in the results asks a model.")
 
     def action_pick_label(self) -> None:
         self.pick_label(self.subjects())

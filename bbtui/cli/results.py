@@ -12,7 +12,7 @@ from bbcore.api.facades.runs import Attempt, Manifest, RunFolder, TryRecord, fin
 from bbcore.api.facades.triage import CheckResult, JudgedPoint, Review, filters, first_match, with_id
 from bbcore.api.facades.triage import show as show_value
 from bbtui.cli.output import AsJson, Filter, RunName, print_json, print_table
-from bbtui.formatting import health_text, text
+from bbtui.formatting import health_text, scan_text, text
 
 
 def show(
@@ -31,12 +31,15 @@ def show(
     if as_json:
         print_json(open_run(name).show(where, sort))
     elif attempt:
+        records = {one.record.attempt: one.record for one in found}
         for one in open_run(name).show(where, sort)["attempts"]:
             print_checks(one)
             if (instance := folder.manifest.cases and folder.instance(one["instance"])) and instance.origin:
                 print(text.clean(f"From your table: {instance.origin}"))
             for entry in review.history(one["id"]):
                 print(text.clean(text.entry_in_history(entry, one["id"], one["try"])))
+            for result in review.scans.about(records[one["id"]]):
+                print(text.clean(scan_text.in_full(result)))
     else:
         progress = folder.progress()
         journal, state = progress.journal, progress.state

@@ -8,10 +8,13 @@ import typer
 from bbcore import open_run
 from bbcore.api.facades.basics import user_path
 from bbcore.api.facades.triage import exporting, read_score
+from bbtui.cli import scan
 from bbtui.cli.output import AsJson, Filter, RunName, print_json, print_table, progress_bar, say
 from bbtui.formatting import text
 
-app = typer.Typer(help="Label attempts, add notes, and override checks.", rich_markup_mode=None)
+app = typer.Typer(help="Label, group and scan attempts, add notes, and override checks.", rich_markup_mode=None)
+for command in (scan.scan, scan.scans, scan.accept):
+    app.command()(command)
 AttemptId = Annotated[str, typer.Argument(metavar="ATTEMPT", help="An attempt's id, or its start.")]
 
 

@@ -151,6 +151,7 @@ def entry(one: Entry) -> str:
         what = f"override of {one.check} {'taken back' if one.score is None else f'to {one.score:g}'}"
     else:
         what = f"note on {one.check}" if one.check else one.kind
+        what += f", as {one.suggested_by} suggested" if one.suggested_by else ""
     return f"{moment(one.time)} {one.author}, {what}: {one.text or 'none'}"
 
 

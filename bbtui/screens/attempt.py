@@ -1,5 +1,7 @@
 """One attempt: each check's parsed value beside its reference, the report, the transcript, its files and its notes."""
 
+import re
+from bisect import bisect_left
 from collections.abc import Callable, Sequence
 from typing import Any, ClassVar
 
@@ -24,7 +26,7 @@ from bbcore.api.facades.triage import (
 from bbtui.actions.debug import ATTEMPT_BINDINGS, DEBUG_BINDING, DebugActions
 from bbtui.actions.labels import LABEL_BINDINGS, LabelActions, next_place
 from bbtui.dialogs.text_input import InputDialog
-from bbtui.formatting import text
+from bbtui.formatting import scan_text, text
 from bbtui.screens.base import BaseScreen
 from bbtui.screens.compare import CompareScreen
 from bbtui.screens.try_view import TryView, file_size
@@ -78,6 +80,9 @@ class AttemptScreen(BaseScreen[int], LabelActions, DebugActions):
             tooltip="Preview the truth that this check's file is held against.",
         ),
         *LABEL_BINDINGS[2:],
+        Binding(
+            "e", "cited", "Passage of a scan", show=False, tooltip="Go to the passage that a scanning model cited."
+        ),
         Binding("K", "note_check", "Note on this check", show=False),
         Binding("slash", "search", "Search"),
         *ATTEMPT_BINDINGS,
@@ -251,17 +256,29 @@ class AttemptScreen(BaseScreen[int], LabelActions, DebugActions):
             return
         other = "right" if side == "parsed" else "parsed"
         rest = f"w: the {other} value." if lines[other] else f"The {other} value is in no output."
-        if line.calls(sides[side], name) is False:
-            self._say(f"The {side} value is only under another name, in {line.source}. {rest}")
-        else:
-            self._say(f"The {side} value was first printed by {line.source}. {rest}")
+        caveat = " (other name)" if line.calls(sides[side], name) is False else ""
+        self._say(f"The {side} value was first printed by {line.source}{caveat}. {rest}")
         self._reveal(line.event, line.text)
+
+    def action_cited(self) -> None:
+        shown = self.view.review.scans.shown(self._try.record) if self._try.record else []
+        if not shown:
+            self._say("No scan has read this try. m in the results starts one.")
+        elif (place := self._try.place_of(shown[0])) is None:
+            self._say("Unverified: it cited no passage that is in the transcript.")
+            self.action_tab(6)
+        elif shown[0].found_in == "instruction":
+            self.action_tab(4)
+            self._say(f"It cites the instruction: {shown[0].passage}")
+        else:
+            self._say(scan_text.briefly(shown[0]))
+            self._reveal(place, shown[0].passage)
 
     def _reveal(self, event: int, passage: str) -> None:
         self.action_tab(3)
-        block, words = self._events_shown.index(event), text.clean(passage).strip()
-        start = self._text.blocks[block].plain.find(words)
-        self._text.reveal(Place(block, start, start + len(words)) if start >= 0 else Place(block, 0, 0))
+        block = min(bisect_left(self._events_shown, event), len(self._events_shown) - 1)
+        found = re.search(r"\s+".join(map(re.escape, text.clean(passage).split())), self._text.blocks[block].plain)
+        self._text.reveal(Place(block, *found.span()) if found else Place(block, 0, 0))
 
     def action_plot_input(self) -> None:
         if file := next((file for file in self._try.files if file.role == "input"), None):

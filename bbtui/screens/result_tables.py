@@ -5,9 +5,9 @@ from rich.text import Text
 from bbcore import UsageError
 from bbcore.api.facades.basics import short_subset, shorten
 from bbcore.api.facades.runs import Attempt, TryRecord, known_tokens
-from bbcore.api.facades.triage import FAILING_BELOW, Group, cause_of, first_match, unlabelled_failures
+from bbcore.api.facades.triage import FAILING_BELOW, UNCLEAR, Group, cause_of, first_match, unlabelled_failures
 from bbtui.dialogs.picker import Choice
-from bbtui.formatting import text
+from bbtui.formatting import scan_text, text
 from bbtui.state.run_view import RunView
 from bbtui.widgets.row_table import Column, RowTable
 
@@ -34,6 +34,8 @@ GROUPINGS = [
     Choice("k", "check", "each that lost points"),
     Choice("u", "unit", "of each check that lost points"),
     Choice("e", "exception", "each that a cell or a tool raised"),
+    Choice("g", "suggested", "the cause that a model gave"),
+    Choice("w", "answer", "a model's, to the last question"),
     Choice("-", NOTHING, "a row for each attempt"),
 ]
 
@@ -59,6 +61,7 @@ def results_table(view: RunView) -> RowTable[Attempt]:
     def cells(attempt: Attempt) -> tuple[object, ...]:
         record, review = attempt.record, view.review
         reviewed = review.score(record)
+        label, suggestion = review.label(record.attempt), review.scans.suggestion(record)
         signs = "*" * (reviewed is not None) + "✎" * (record.attempt in review.notes)
         return (
             text.outcome(record),
@@ -70,7 +73,9 @@ def results_table(view: RunView) -> RowTable[Attempt]:
             text.arm_name(record.arm, arms),
             text.data(record),
             cause_of(record),
-            f"{signs} {review.label(record.attempt)}",
+            f"{signs} {label}"
+            if label or not suggestion
+            else text.plain(f"{signs} {suggestion.answer}?", "dim italic"),
             text.tokens(known_tokens(attempt.usage)),
         )
 
@@ -116,6 +121,14 @@ def about(attempt: Attempt | None, view: RunView, *, searched: bool = False) -> 
     if (reviewed := review.score(record)) is not None:
         facts.insert(0, f"reviewed {text.score(reviewed)}")
     lines = [text.plain(" · ".join(facts), "dim"), text.plain(record.detail or "Enter opens the attempt.")]
+    if results := review.scans.shown(record):
+        key = "Y: " if results[0].question is None and results[0].answer != UNCLEAR else ""
+        style = "bold" if results[0].verified else "bold yellow"
+        lines[0] = text.plain(
+            shorten(key + scan_text.briefly(results[0]), _ONE_LINE * (1 if searched else 2) - 12), style
+        )
+    elif record.cause == "unexplained" and record.attempt not in review.notes:
+        lines.append(Text("m has a model read the transcripts for a cause.", "dim"))
     if searched:
         lines.insert(0, _what_was_found(record, view))
     return Text("\n").join(lines + [text.plain(f"✎ {note.text}") for note in review.notes.get(record.attempt, [])[-1:]])

@@ -18,6 +18,7 @@ from bbcore.api.facades.basics import user_path
 from bbcore.api.facades.runs import Attempt, Attempts, RunFolder
 from bbcore.api.facades.triage import (
     Group,
+    agreement,
     exporting,
     failures,
     filters,
@@ -27,9 +28,10 @@ from bbcore.api.facades.triage import (
 )
 from bbtui.actions.debug import DEBUG_BINDING, DebugActions
 from bbtui.actions.labels import LABEL_BINDINGS, LabelActions, failures_among, next_place
+from bbtui.actions.scan import ScanActions
 from bbtui.dialogs.picker import PickerDialog
 from bbtui.dialogs.text_input import InputDialog
-from bbtui.formatting import text
+from bbtui.formatting import scan_text, text
 from bbtui.screens import result_tables
 from bbtui.screens.attempt import open_attempts
 from bbtui.state.run_view import RunView
@@ -63,7 +65,7 @@ class _Rows(NamedTuple):
 _NO_ROWS = _Rows(Attempts.of([]), [])
 
 
-class ResultsPane(Vertical, LabelActions, DebugActions):
+class ResultsPane(Vertical, LabelActions, DebugActions, ScanActions):
     HELP = """
         A filter is terms that must all hold, such as:
           model:x subset:sleep unit:numeric score<50 cause:unit_scale unlabelled
@@ -72,6 +74,7 @@ label note id exception, unit (has such a check), and lost and check (lost point
         text:ImportError searches transcripts and reports, without the prompts. text=N2 wants the whole word.
         Numbers: score reviewed ceiling best_known first_try tokens cost seconds repeat try turns failed_cells.
         Flags: failure error labelled unlabelled noted overridden retried simulated real baseline.
+        After a scan: suggested:cause, answer:yes, scanned, unverified and disagreed.
         key:x holds x, key=x is x, a,b is either, -term is the opposite, and any other word is sought everywhere.
     """
     BINDINGS: ClassVar[list[BindingType]] = [
@@ -82,6 +85,9 @@ label note id exception, unit (has such a check), and lost and check (lost point
         Binding("L", "label_all", "Label all", show=False, tooltip="Label every failure that passes the filter."),
         Binding("n", "next_unlabelled", "Next unlabelled failure", show=False),
         DEBUG_BINDING,
+        Binding(
+            "m", "scan", "Ask a model", show=False, tooltip="Have it read these transcripts, for causes or an answer."
+        ),
         Binding("e", "export", "Export labels"),
         Binding("escape", "back", "Back", tooltip="To the groups, or to all attempts."),
     ]
@@ -95,7 +101,7 @@ label note id exception, unit (has such a check), and lost and check (lost point
         self._rows = _NO_ROWS
         self._versions: tuple[int, int] | None = None
         self._due = 0.0
-        self._is_searching = False
+        self._is_searching = self._is_checking = False
         self._filter = FilterLine(where)
         self._table, self._groups = result_tables.results_table(view), result_tables.groups_table(view)
 
@@ -149,12 +155,26 @@ label note id exception, unit (has such a check), and lost and check (lost point
         self._due = time.monotonic() + wait * self.view.is_live
         try:
             if layout == self._layout:
-                self._show(task.result(), cursor)
+                rows = task.result()
+                if searching.check_is_due and not self._is_checking:
+                    self._is_checking = True
+                    self._check_index()
+                self._show(rows, cursor)
         except Superseded:
             self._versions = None
         except UsageError as error:
             self.table.empty = "The search failed."
             self._show_below(text.plain(f"✗ {error}", "bold red"))
+
+    @work(group="check")
+    async def _check_index(self) -> None:
+        while True:
+            if not await self.view.searching.check():
+                self._versions, self._due = None, 0
+            if not self.view.searching.index.needs_check:
+                break
+        self._is_checking = False
+        self._say()
 
     def _arrange(self, layout: _Layout) -> _Rows:
         attempts, review = self.view.attempts, self.view.review
@@ -207,12 +227,26 @@ label note id exception, unit (has such a check), and lost and check (lost point
         labelled = lost_points - int(unlabelled_failures(rows, self.view.review).sum())
         progress = f"{labelled:,}/{lost_points:,}"
         tally = f"{part}{text.count(len(self.view.attempts), 'attempt')} · {progress} failures labelled"
+        agreeing = self._agreeing()
+        tally = (tally.replace(" failures labelled", " labelled") if agreeing else tally) + agreeing
         if self._is_searching:
             tally = ""
+        elif self._is_checking:
+            tally += " · checking the index…"
         elif self._layout.reads_transcripts and (missing := len(self.view.review.index.missing)):
             tally += f" · {missing:,} with no transcript"
-        line = Text.assemble(f"{progress} labelled · ", text.plain(message, "bold")) if message else Text(tally)
+        line = (
+            Text.assemble(f"{progress} labelled{agreeing} · ", text.plain(message, "bold")) if message else Text(tally)
+        )
         self.query_one("#tally", Static).update(line, layout=False)
+
+    def _agreeing(self) -> str:
+        """Over the whole run."""
+        review, ended = self.view.review, self.view.journal.attempts
+        if not (scanned := review.scans.by_attempt):
+            return ""
+        counts = agreement((ended[name].record for name in review.labels if name in scanned and name in ended), review)
+        return f" · {scan_text.agreement(counts)}" if counts.labelled else f" · {len(scanned):,} scanned"
 
     @on(RowTable.Highlighted)
     def _explain(self) -> None:
@@ -263,6 +297,8 @@ label note id exception, unit (has such a check), and lost and check (lost point
     def check_action(self, action: str, parameters: tuple[object, ...]) -> bool:
         if action == "back":
             return self._filter.has_focus or (self._layout.where, self._layout.group) != (self._first.where, None)
+        if action == "scan":
+            return self._only is None
         return action not in ("note", "debug") or not self._layout.group
 
     def action_back(self) -> None:
@@ -287,6 +323,9 @@ label note id exception, unit (has such a check), and lost and check (lost point
         words = [word for word in words if word != "failure"] if "failure" in words else [*words, "failure"]
         self._lay_out(replace(self._layout, where=" ".join(words).strip()))
 
+    def action_scan(self) -> None:
+        self.offer_scan(self._layout.where)
+
     def action_label_all(self) -> None:
         self.pick_label(failures_among(self._rows.attempts))
 
@@ -306,6 +345,10 @@ label note id exception, unit (has such a check), and lost and check (lost point
     def attempt_in_view(self) -> tuple[RunFolder, str] | None:
         row = self.table.current
         return (self.view.folder, row.record.attempt) if isinstance(row, Attempt) else None
+
+    @property
+    def is_on_a_group(self) -> bool:
+        return self._layout.group is not None
 
     def subjects(self) -> Attempts:
         row = self.table.current

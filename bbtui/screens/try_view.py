@@ -8,11 +8,21 @@ from rich.text import Text
 
 from bbcore.api.facades.basics import DEFAULT_PROMPT
 from bbcore.api.facades.runs import known_tokens, size_of
-from bbcore.api.facades.triage import CheckResult, File, Instance, artifact_of, cause_of, files_of, reference_of
+from bbcore.api.facades.triage import (
+    UNCLEAR,
+    CheckResult,
+    File,
+    Instance,
+    ScanResult,
+    artifact_of,
+    cause_of,
+    files_of,
+    reference_of,
+)
 from bbcore.transcript.events import Event, Started
 from bbcore.transcript.naming import Name
 from bbcore.transcript.provenance import Trail, place_in_report
-from bbtui.formatting import text
+from bbtui.formatting import scan_text, text
 from bbtui.state.run_view import RunView
 from bbtui.widgets.check_views import check_view
 from bbtui.widgets.fact_lines import fact
@@ -62,6 +72,18 @@ class TryView:
     def files(self) -> list[File]:
         return files_of(self.folder, self.folder.submission(), self.instance)
 
+    @property
+    def scan_results(self) -> list[ScanResult]:
+        return self.view.review.scans.about(self.record) if self.record else []
+
+    def place_of(self, result: ScanResult) -> int | None:
+        """Among the events of all tries. A scan counts those of the try in which the model worked."""
+        work = self.view.folder.work(self.attempt, self.number)
+        if result.event is None or not work:
+            return None
+        cited = work[min(result.event, len(work) - 1)]
+        return max((place for place, event in enumerate(self.events) if event == cited), default=None)
+
     def passage(self, check: CheckResult) -> tuple[int, int] | None:
         if check.field is None:
             return None
@@ -97,6 +119,9 @@ class TryView:
 
     def check_blocks(self, check: CheckResult, width: int) -> Iterator[Text]:
         review = self.view.review
+        for result in review.scans.shown(self.record) if self.record else ():
+            keys = " e: its passage." + " Y: accept." * (result.question is None and result.answer != UNCLEAR)
+            yield fact("Scan", scan_text.briefly(result) + keys, width)
         if override := review.overrides.get((self.attempt, self.number), {}).get(check.id):
             yield fact("Override", text.entry(override), width, "bold")
         if not check.options and self.instance:  # a run of the first release has them in its instances only
@@ -145,6 +170,7 @@ class TryView:
             text.plain(text.entry_in_history(entry, self.attempt, self.number))
             for entry in self.view.review.history(self.attempt)
         ]
+        lines += [text.plain(f"\n{scan_text.in_full(result)}") for result in self.scan_results]
         hint = Text("No notes yet. l labels the attempt, c adds a note, and o overrides a check.", "dim")
         return [self.summary().append("\n"), *(lines or [hint])]
 

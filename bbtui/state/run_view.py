@@ -62,6 +62,7 @@ class RunView:
         async with self._one_reader:
             # Shielded, since a screen that closes meanwhile must not lose the lines that were just read.
             await asyncio.shield(self._load_journal())
+            await asyncio.shield(self._load_scans())
             await self._load_notes()
 
     async def measure(self) -> None:
@@ -75,7 +76,7 @@ class RunView:
         self._progress = Progress(self.folder)
         self.attempts = self.journal.attempts.values()
         self._meter = HealthMeter(self.folder)
-        self.searching.cancel()
+        self.searching.close()
         self.searching, self.review.index = Searching(self.folder), Index(self.folder)
         screen, self.attempt_screen = self.attempt_screen, None
         if screen and screen.is_attached and screen not in screen.app.screen_stack:
@@ -93,8 +94,7 @@ class RunView:
         """Only what this console did, so that two consoles of one user keep out of each other's way."""
         entries = self._done_here.pop() if self._done_here else []
         gone = {entry.id for entry in entries}
-        kept = [entry for entry in self.review.entries if entry.id not in gone]
-        self.review = Review(self.folder, kept, self.searching.index)
+        self.review = self.review.with_entries(entry for entry in self.review.entries if entry.id not in gone)
         for entry in entries:
             self._save(self._notes.remove, entry)
         return entries
@@ -119,6 +119,10 @@ class RunView:
             self.failures = int(failures(self.attempts).sum())
         return self._progress.state, lately(records, time.time(), _RECENT_TRIES) if records else None
 
+    async def _load_scans(self) -> None:
+        if await asyncio.to_thread(self.review.scans.refresh):
+            self.notes_version += 1
+
     async def _load_notes(self) -> None:
         if not all(save.done() for save in self._saves):
             return
@@ -129,7 +133,7 @@ class RunView:
         if (stamp := self._notes.stamp()) == self._notes_stamp:
             return
         self._notes_stamp = stamp
-        review = await asyncio.to_thread(Review, self.folder, None, self.searching.index)
+        review = await asyncio.to_thread(lambda: self.review.with_entries(self._notes.read()))
         if self._saves:
             self._notes_stamp = None  # a key was pressed meanwhile, and that is not in what was read
         elif [entry.id for entry in review.entries] != [entry.id for entry in self.review.entries]:

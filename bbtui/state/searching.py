@@ -2,6 +2,7 @@
 
 import asyncio
 import threading
+import time
 from collections.abc import Callable
 from typing import TypeVar
 
@@ -9,6 +10,7 @@ from bbcore.api.facades.runs import RunFolder
 from bbcore.api.facades.triage import Index
 
 T = TypeVar("T")
+_CHECK_SECONDS = 60
 
 
 class Superseded(Exception):
@@ -17,10 +19,20 @@ class Superseded(Exception):
 
 class Searching:
     def __init__(self, folder: RunFolder) -> None:
-        self.index = Index(folder, self._progressed)
+        self.index = Index(folder, self._progressed, checks_later=True)
         self.progress = (0, 0)
         """The transcripts read, and to be read."""
         self._latest, self._thread = 0, threading.local()
+        self._checked_at, self._closed = time.monotonic(), threading.Event()
+
+    @property
+    def check_is_due(self) -> bool:
+        return self.index.needs_check or time.monotonic() - self._checked_at > _CHECK_SECONDS
+
+    async def check(self) -> bool:
+        """Whether what the index said was true to the transcripts."""
+        self._checked_at = time.monotonic()
+        return await asyncio.to_thread(self.index.check, self._closed)
 
     def start(self, work: Callable[[], T]) -> asyncio.Task[T]:
         self.cancel()
@@ -36,6 +48,11 @@ class Searching:
 
     def cancel(self) -> None:
         self._latest, self.progress = self._latest + 1, (0, 0)
+
+    def close(self) -> None:
+        """Or quitting would wait for the threads."""
+        self._closed.set()
+        self.cancel()
 
     def _progressed(self, done: int, total: int) -> None:
         if getattr(self._thread, "number", self._latest) != self._latest:

@@ -89,7 +89,7 @@ def test_a_live_run_a_retry_and_a_report_that_was_only_checked_again(folder):
     assert passing(folder, "text:simps", review) == "power/b"
     retried = add_try(folder, Job(POWER, ARMS[1], 1, number=2), {"power": 20.4}, output="trapezoid")
     add_try(folder, Job(POWER, ARMS[0], 2), {"power": 20.4}, output="simps")
-    for one in (review, None):
+    for one in (Review(folder, index=index.Index(folder, checks_later=True)), review, None):
         assert (passing(folder, "text:simps", one), passing(folder, "text:trapezoid", one)) == ("power/a", "power/b")
     add_try(folder, Job(POWER, ARMS[1], 1, number=3), {"power": 20.4})
     rewrite(folder, retried.attempt, [{"kind": "note", "report_from": 2}], number=3)
@@ -100,10 +100,12 @@ def test_a_transcript_that_changes_goes_or_comes_is_read_again(folder, caplog):
     review, attempt = Review(folder), ids(folder)["alpha_power", "birch"]
     assert passing(folder, "text:simps", review) == "power/b"
     folder.try_folder(attempt, 1).transcript_path.unlink()
+    assert not review.index.check()
     assert passing(folder, "text:simps") == passing(folder, "text:simps", review) == ""
     assert "without a transcript, which cannot be searched: 1" in caplog.text
     assert passing(folder, 'text:"came to 31.2" -failed_cells>=0') == "power/b"
     rewrite(folder, attempt, FAILED)
+    assert (review.index.check(), review.index.check()) == (False, True)
     assert passing(folder, "text:simps", review) == "power/b"
     assert not review.index.missing
 
@@ -189,6 +191,17 @@ def test_groups_by_check_unit_and_exception_open_to_their_members(folder):
     (shown,) = run.show("text:simps")["attempts"]
     assert (shown["turns"], shown["failed_cells"], list(shown["exceptions"])) == (2, 2, ["ImportError"])
     assert "output of cell 1: ImportError: cannot" in bbtui("show", "small", "--filter", "text:importerror").stdout
+
+
+@on_disk
+async def test_the_console_corrects_what_a_stale_index_said(folder):
+    assert passing(folder, "text:simps") == "power/b"
+    rewrite(folder, ids(folder)["staging", "alder"], FAILED)
+    async with console(folder) as pilot:
+        await see(pilot, "8 attempts")
+        await pilot.press("slash")
+        await answer(pilot, "text:simps")
+        await see(pilot, "2 of 8 attempts", without=["checking"])
 
 
 @on_disk

@@ -7,7 +7,7 @@ from collections import Counter
 from collections.abc import Sequence
 from dataclasses import asdict
 from pathlib import Path
-from typing import IO, Any
+from typing import IO, TYPE_CHECKING, Any
 
 from bbcore.base.claims import files_in_use
 from bbcore.base.errors import UsageError, require_known
@@ -31,6 +31,9 @@ from bbcore.suite.vocabulary import TRACKS
 from bbcore.triage import filters
 from bbcore.triage.api import Triage
 from bbcore.triage.review import Review
+
+if TYPE_CHECKING:
+    from bbcore.scan.planning import ScanPlan
 
 _POLL_SECONDS = 0.1
 _LONGEST_STEM = 220
@@ -140,6 +143,22 @@ class Run:
     @property
     def triage(self) -> Triage:
         return Triage(self._folder)
+
+    def plan_scan(self, model: str, **settings: Any) -> "ScanPlan":
+        """What `scan` would read, and with `as_json()` what that would cost. No model is called.
+
+        `settings` are `ask`, `where`, `limit`, `again`, `budget`, `concurrency`, `api_base` and `api_key_env`.
+        """
+        from bbcore.scan.planning import plan_scan
+
+        return plan_scan(self._reopened(), model, **settings)
+
+    def scan(self, model: "str | ScanPlan", *, on_progress: Progress | None = None, **settings: Any) -> dict[str, Any]:
+        """Have a model give each failure's cause, or answer `ask` for each attempt. It blocks, and changes no score."""
+        from bbcore.scan.scanner import carry_out, results_of
+
+        plan = self.plan_scan(model, **settings) if isinstance(model, str) else model
+        return plan.as_json() | carry_out(plan, on_progress).as_json() | {"results": results_of(plan)}
 
     def show(self, where: str = "", sort: str | None = None) -> dict[str, Any]:
         """The run, and each ended attempt with its checks. `where` is a filter, such as `cause:trap score<50`."""

@@ -9,7 +9,7 @@ BUNDLE_FORMAT = 1
 LISTING = "bundle.json"
 RUN = "run/"
 _AT_THE_TOP = re.compile(
-    r"(run|state|allowance|triage|journal-repaired)\.json|(journal|events|instances(-\d+)?)\.jsonl"
+    r"(run|state|allowance|triage|journal-repaired)\.json|(journal|events|scans|instances(-\d+)?)\.jsonl"
 )
 _OF_A_TRY = re.compile(r"attempts/\w+/try-\d+/.+", re.DOTALL)
 

@@ -1,5 +1,6 @@
 """Whether a list of times is right but for one shift."""
 
+import operator
 from collections.abc import Sequence
 from statistics import median
 from typing import NamedTuple
@@ -23,7 +24,7 @@ def constant_offset(given: Sequence[float], expected: Sequence[float], within: f
 
     def errors_at(shift: float) -> list[float]:
         laid = rule.lay_out([time - shift for time in given], list(expected))
-        return [time - wanted for time, wanted in zip(laid.matched, laid.members.found, strict=True)]
+        return list(map(operator.sub, laid.matched, laid.members.found))
 
     # The pair that suggests a shift has its own error, so the shift is centred on all that it matches.
     tried = (time - wanted for time in given[:_PAIRED] for wanted in expected[:_PAIRED])

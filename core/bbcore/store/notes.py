@@ -42,6 +42,8 @@ class Entry(Record):
     check: str | None = None
     score: float | None = None
     """An override's score, from 0 to 1. None gives the check its own score back."""
+    suggested_by: str | None = None
+    """For a label that its author took from a scan: the model."""
     author: str = Field(default_factory=current_author)
     time: float = Field(default_factory=time.time)
 

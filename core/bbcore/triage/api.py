@@ -10,7 +10,7 @@ from bbcore.store.attempts import Attempt, Attempts, TryId
 from bbcore.store.folder import RunFolder
 from bbcore.store.formats import TryRecord
 from bbcore.store.notes import Notes, current_author
-from bbcore.triage import entries, exporting, filters
+from bbcore.triage import entries, exporting, filters, suggestions
 from bbcore.triage.groups import group_attempts
 from bbcore.triage.review import Review
 from bbcore.triage.search.index import Index
@@ -66,6 +66,30 @@ class Triage:
         """Write those rows to a `.csv` or `.json` file, and give their number."""
         exporting.write_rows(rows := self.labels(where), user_path(path))
         return len(rows)
+
+    def scans(self, where: str = "") -> list[dict[str, Any]]:
+        """A row for each model's latest cause, or answer to each question, about the try that counts."""
+        review = Review(self._folder)
+        records = (attempt.record for attempt in self._select(where, review))
+        return [suggestions.as_row(result, record) for record in records for result in review.scans.about(record)]
+
+    def agreement(self, where: str = "") -> dict[str, int]:
+        """How many causes were `suggested`, and of those how many were `labelled`, `agreed` with, and `accepted`."""
+        review = Review(self._folder)
+        return suggestions.agreement((one.record for one in self._select(where, review)), review)._asdict()
+
+    def accept(self, *attempts: str, where: str | None = None) -> int:
+        """Label with the suggested causes, and give the number. A filter skips the unverified and the labelled."""
+        if not attempts and where is None:
+            raise UsageError("Name the attempts whose suggestions to accept, or give a filter.")
+        review = Review(self._folder)
+        found = self._select(where or "", review)
+        records = [self._one(found, name) for name in attempts] or [attempt.record for attempt in found]
+        if not (labels := suggestions.accepting(records, review, one_by_one=bool(attempts))):
+            raise UsageError(f"There is no suggestion to accept. `bbtui triage scans {self._folder.name}` lists them.")
+        for entry in labels:
+            self._notes.add(entry)
+        return sum(len(entry.tries) for entry in labels)
 
     def index(self, *, rebuild: bool = False, on_progress: Callable[[int, int], None] | None = None) -> dict[str, int]:
         """Index the transcripts now, and not at the first search. Gives the `attempts`, and how many are `missing`."""

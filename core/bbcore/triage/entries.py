@@ -27,13 +27,13 @@ LABELS = {
     "acceptable": "the answer is fine",
 }
 """The usual ones. Any other short text is a label too."""
-_LONGEST_LABEL = 60
+LONGEST_LABEL = 60
 
 
 def label_entry(records: Iterable[TryId], label: str) -> Entry:
     label = " ".join(valid_text(label).split())
-    if len(label) > _LONGEST_LABEL:
-        raise UsageError(f"A label has at most {_LONGEST_LABEL} characters. Put the rest in a note.")
+    if len(label) > LONGEST_LABEL:
+        raise UsageError(f"A label has at most {LONGEST_LABEL} characters. Put the rest in a note.")
     return Entry(kind="label", tries={record.attempt: record.number for record in records}, text=label)
 
 

@@ -36,7 +36,10 @@ _OVERRIDES = ("overrides", "earlier_overrides")
 _OF_THE_TRACK = ("track", "ceiling", "best_known", "first_try")
 _LONGEST_VALUE = 1000
 _VALUES = ("parsed", "reference")
-_COLUMNS = ("id", "try", *_FACTS, "reviewed_score", *_LABEL, "notes", *_OVERRIDES, *_OF_THE_TRACK, "evidence", *_VALUES)
+_COLUMNS = (
+    *("id", "try", *_FACTS, "reviewed_score", *_LABEL, "notes", *_OVERRIDES, *_OF_THE_TRACK),
+    *("evidence", *_VALUES, "label_suggested_by"),
+)
 
 
 def label_rows(attempts: Attempts, review: Review) -> list[dict[str, Any]]:
@@ -70,6 +73,7 @@ def label_rows(attempts: Attempts, review: Review) -> list[dict[str, Any]]:
                 "evidence": record.detail,
                 "parsed": {check.id: check.parsed for check in checks if check.field},
                 "reference": {check.id: check.reference for check in checks},
+                "label_suggested_by": label.suggested_by if label else None,
             }
         )
     return rows

@@ -16,6 +16,7 @@ from bbcore.suite.twins import TWINS
 from bbcore.suite.vocabulary import DIFFICULTY_WEIGHTS, NEAR_BEST_KNOWN, TRACKS
 from bbcore.transcript.work import Counts
 from bbcore.triage.review import Review
+from bbcore.triage.suggestions import agrees
 
 T = TypeVar("T")
 Fact = Callable[[Attempts, Review], T]
@@ -126,6 +127,19 @@ def _counts(attempts: Attempts, review: Review) -> list[Counts]:
     return list(map(review.index.counts, tries))
 
 
+def _of_scanned(read: Callable[[TryRecord, Review], T], otherwise: T) -> Fact[Column[T]]:
+    def fact(attempts: Attempts, review: Review) -> Column[T]:
+        places = np.flatnonzero(attempts.among(list(review.scans.by_attempt)))
+        values = [read(attempt.record, review) for attempt in attempts.take(places)]
+        return Column([otherwise], np.zeros(len(attempts), np.uint8)).with_items(places, values)
+
+    return fact
+
+
+def _scan_flag(holds: Callable[[TryRecord, Review], bool]) -> Fact[Mask]:
+    return lambda attempts, review: _of_scanned(holds, False)(attempts, review).test(bool)
+
+
 GROUPS: dict[str, Fact[Column[str]]] = {
     "task": _text("task"),
     "cause": _causes,
@@ -133,6 +147,8 @@ GROUPS: dict[str, Fact[Column[str]]] = {
     "label": lambda attempts, review: review.labels_of(attempts),
     **{name: _text(name) for name in ("model", "paradigm", "effort", "subset", "dataset", "difficulty", "instance")},
     **{name: _text(name) for name in ("prompt", "track", "outcome", "ending")},
+    "suggested": _of_scanned(lambda record, review: one.answer if (one := review.scans.suggestion(record)) else "", ""),
+    "answer": _of_scanned(lambda record, review: one.answer if (one := review.scans.answer(record)) else "", ""),
     "twin": lambda attempts, _: attempts.column("twin").map(lambda twin: twin or ""),
 }
 OVERLAPPING_GROUPS: dict[str, Fact[Column[tuple[str, ...]]]] = {
@@ -174,6 +190,9 @@ FLAGS: dict[str, Fact[Mask]] = {
     "unlabelled": lambda attempts, review: ~_labelled(attempts, review),
     "noted": lambda attempts, review: attempts.among(list(review.notes)),
     "overridden": _overridden,
+    "scanned": _scan_flag(lambda record, review: bool(review.scans.about(record))),
+    "unverified": _scan_flag(lambda record, review: not all(one.verified for one in review.scans.shown(record))),
+    "disagreed": _scan_flag(lambda record, review: agrees(record, review) is False),
     "retried": lambda attempts, _: attempts.retried,
     "simulated": lambda attempts, _: attempts.having("simulated", True),
     "real": lambda attempts, _: attempts.having("simulated", False),

@@ -69,7 +69,7 @@ def group_attempts(attempts: Attempts, key: str, review: Review, *, by_track: bo
         return []
     tracks = attempts.column("track") if by_track else Column([""], np.zeros(len(attempts), np.uint8))
     groups = _Grouping(attempts, zipped(names, tracks)).groups(review)
-    if key in ("cause", "trap", "label", "ending", *OVERLAPPING_GROUPS):
+    if key in ("cause", "trap", "label", "ending", "suggested", "answer", *OVERLAPPING_GROUPS):
         groups.sort(key=lambda group: (not group.name, -group.failures, -group.size, group.name))
     else:
         groups.sort(key=lambda group: (group.mean is None, (group.mean or 0) - (group.best_known or 0), group.name))

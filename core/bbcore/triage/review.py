@@ -11,6 +11,7 @@ from bbcore.store.columns import Column, Places
 from bbcore.store.folder import RunFolder
 from bbcore.store.formats import TryRecord
 from bbcore.store.notes import Entry, Notes
+from bbcore.store.scans import Scans
 from bbcore.triage.search.index import Index
 
 
@@ -21,6 +22,10 @@ class Review:
         self._folder = folder
         self.index = index or Index(folder)
         """Of the transcripts. It reads nothing until it is asked."""
+        self.scans = Scans(folder.path)
+        """What models said. With `entries`, it is read at its first `refresh`."""
+        if entries is None:
+            self.scans.refresh()
         self.entries: list[Entry] = []
         self.labels: dict[str, Entry] = {}
         self.notes: dict[str, list[Entry]] = {}
@@ -31,6 +36,11 @@ class Review:
         """For which ids, after how many entries, and each id's label."""
         for entry in Notes(folder.path).read() if entries is None else entries:
             self.take(entry)
+
+    def with_entries(self, entries: Iterable[Entry]) -> "Review":
+        review = Review(self._folder, entries, self.index)
+        review.scans = self.scans
+        return review
 
     def take(self, entry: Entry) -> None:
         if entry.kind == "label" and entry.text:

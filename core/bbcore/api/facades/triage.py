@@ -6,6 +6,7 @@ from bbcore.checks.rubrics import points_of
 from bbcore.checks.verdict import JUDGE_SAYS, CheckResult, JudgedPoint, Overlay
 from bbcore.checks.views import Alignment, Band, Grade, Judgement, Members, Pair, Timeline
 from bbcore.sandbox.output import gap_marker
+from bbcore.store.scans import UNCLEAR, ScanResult
 from bbcore.suite.instance import Instance
 from bbcore.triage import exporting, filters
 from bbcore.triage.api import with_id
@@ -27,6 +28,7 @@ from bbcore.triage.previews import File, Previewer, artifact_of, files_of, refer
 from bbcore.triage.review import Review
 from bbcore.triage.search.contents import Sought, first_match
 from bbcore.triage.search.index import Index
+from bbcore.triage.suggestions import Agreement, accepting, agreement
 from bbcore.values import as_label, as_number, show
 
 __all__ = [
@@ -36,7 +38,9 @@ __all__ = [
     "LABELS",
     "NUMBERS",
     "TEXTS",
+    "UNCLEAR",
     "VOCABULARIES",
+    "Agreement",
     "Alignment",
     "Band",
     "CheckResult",
@@ -53,8 +57,11 @@ __all__ = [
     "Pair",
     "Previewer",
     "Review",
+    "ScanResult",
     "Sought",
     "Timeline",
+    "accepting",
+    "agreement",
     "artifact_of",
     "as_label",
     "as_number",

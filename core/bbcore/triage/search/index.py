@@ -5,7 +5,6 @@ import logging
 import os
 import shutil
 import threading
-import time
 from collections import defaultdict
 from collections.abc import Callable, Iterable, Sequence
 from pathlib import Path
@@ -23,16 +22,22 @@ FOLDER = "index"
 FEWEST_IN_A_SEGMENT, _MOST_IN_A_SEGMENT = 200, 1000
 """Fewer are read quickly enough each time, so a small run has no index on disk."""
 _MOST_CHARACTERS_IN_A_SEGMENT = 30_000_000
-_LOOKS_A_SECOND = 2000
-"""An open console looks for changed transcripts no more often than this allows."""
+_TRY_BITS = 16
 _WORTH_A_NOTICE = 3000
 _LOG = logging.getLogger("bbcore")
 
 
 class Index:
-    def __init__(self, folder: RunFolder, on_progress: Callable[[int, int], None] | None = None) -> None:
-        """`on_progress` gets the transcripts read and to be read. If it raises, what was read is kept."""
-        self._folder, self._on_progress = folder, on_progress
+    def __init__(
+        self, folder: RunFolder, on_progress: Callable[[int, int], None] | None = None, *, checks_later: bool = False
+    ) -> None:
+        """`on_progress` gets the transcripts read and to be read. If it raises, what was read is kept.
+
+        Looking at every transcript of a large run takes seconds. With `checks_later`, that is left to `check`.
+        """
+        self._folder, self._on_progress, self._checks_later = folder, on_progress, checks_later
+        self.needs_check = False
+        """An entry has been used whose transcript was not looked at."""
         self.missing: set[str] = set()
         """Those of the attempts asked about that have no transcript."""
         self._holders: dict[str, Segment | Unsaved] = {}
@@ -41,7 +46,6 @@ class Index:
         self._unsaved, self._can_save = Unsaved(), True
         self._current: dict[str, int] = {}
         """The attempts whose entries were found to be up to date, each with its try."""
-        self._current_since = time.monotonic()
         self._lock = threading.RLock()
 
     @property
@@ -71,12 +75,25 @@ class Index:
         """Read the transcripts that the index lacks, or that have changed."""
         with self._lock:
             self._load_segments()
-            if (time.monotonic() - self._current_since) * _LOOKS_A_SECOND > len(self._current) - _MOST_IN_A_SEGMENT:
-                self._current, self._current_since = {}, time.monotonic()
             missing = len(self.missing)
             self._read_all(self._lacking(records))
             if len(self.missing) > missing and not self._on_progress:
                 _LOG.warning(f"Note: attempts without a transcript, which cannot be searched: {len(self.missing):,}.")
+
+    def check(self, give_up: threading.Event | None = None) -> bool:
+        """Whether the entries in use are true to their transcripts. The next search reads those that are not."""
+        with self._lock:
+            in_use, self.needs_check = dict(self._current), False
+        changed, root = [], f"{self._folder.path}/attempts"
+        for attempt, number in in_use.items():
+            if give_up and give_up.is_set():
+                return False
+            holder = self._holders.get(attempt)
+            if holder and holder.stamps[attempt] != _stamp(f"{root}/{attempt}", number):
+                changed.append(attempt)
+        with self._lock:
+            self._forget(changed)
+        return not changed
 
     def remove(self) -> None:
         """Before it is first used."""
@@ -102,7 +119,11 @@ class Index:
         current, lacking, root = self._current, [], f"{self._folder.path}/attempts"
         for record in [record for record in records if current.get(record.attempt) != record.number]:
             attempt, number = record.attempt, record.number
-            stamp, holder = _stamp(f"{root}/{attempt}", number), self._holders.get(attempt)
+            holder = self._holders.get(attempt)
+            if self._checks_later and holder and (stamp := holder.stamps[attempt]) % 2**_TRY_BITS == number:
+                self.needs_check = True
+            else:
+                stamp = _stamp(f"{root}/{attempt}", number)
             if stamp == number:
                 self.missing.add(attempt)
             elif self.missing:
@@ -184,5 +205,5 @@ def _stamp(attempt: str, number: int) -> int:
             status = os.stat(f"{attempt}/try-{one}/transcript.jsonl")
         except OSError:
             continue
-        stamp += (status.st_size << 96) + (status.st_mtime_ns << 16)
+        stamp += (status.st_size << 96) + (status.st_mtime_ns << _TRY_BITS)
     return stamp
