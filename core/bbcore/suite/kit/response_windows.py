@@ -36,7 +36,7 @@ class Windows:
     def evidence(self, onsets: Array, chances: Array) -> Evidence:
         """About a response that follows each onset with this chance."""
         at = self._samples(onsets)
-        counts = np.bincount(self._groups[at], chances, len(self._precisions))
+        counts = np.bincount(self._groups[at], chances, len(self._precisions)).astype(float)
         return Evidence(np.tensordot(counts, self._precisions, 1), chances @ self._weighted[at])
 
     def log_odds(self, response: Array, onsets: Array) -> Array:
