@@ -178,6 +178,8 @@ def test_rows_of_one_question_inform_each_other(lab):
     files = [f"{name}.edf" for name in "abc"]
     bad = checked(lab, *({"file": f, "answer": a} for f, a in zip(files, ("Fp1; T7", "Cz", "none"), strict=True)))
     assert [row["reference"] for row in bad["rows"]] == [["Fp1", "T7"], ["Cz"], []]
+    times = checked(lab, {"answer": "2; 1", "tolerance": "0.5"}, {"file": "b.edf", "answer": "none", "mode": "f1"})
+    assert [(row["mode"], row["reference"]) for row in times["rows"]] == [("values", [2, 1]), ("values", [])]
     eyes = checked(lab, *({"file": f, "answer": a} for f, a in zip(files, ("open", "closed", "Open"), strict=True)))
     assert understood(eyes)[1] == "the label 'closed'; the parser picks from Open; closed; other"
     assert {row["instruction"] for row in eyes["rows"]} == {"Q?"}

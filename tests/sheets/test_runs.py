@@ -104,7 +104,7 @@ def test_each_kind_of_answer_can_earn_full_marks(server, lab):
     answers = [
         {"answer": "-1.5e-7", "tolerance": "1%"},
         {"answer": "Fp1; T3"},
-        {"answer": "alpha > theta"},
+        {"answer": "alpha (O1) > theta (Fz)"},
         {"answer": "none", "choices": "blink; muscle"},
         {"answer": "1; 2.5", "tolerance": "0.2", "unit": "s"},
         {"answer": "expert.txt"},

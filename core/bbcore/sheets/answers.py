@@ -25,7 +25,7 @@ _NEARLY_A_NUMBER = re.compile(
 )
 _PLUS_OR_MINUS = re.compile(r"\s*(?:±|\+/?-)\s*")
 _ARROW = re.compile(r"\s*(?:->|→|(?<=[\w ])>)\s*")
-_JOINED = re.compile(r" (?:and|or|then) |&", re.IGNORECASE)
+_JOINED = re.compile(r" (?:and|or|then) |[&,]", re.IGNORECASE)
 _MOST_WORDS = 4
 
 

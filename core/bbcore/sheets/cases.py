@@ -148,8 +148,9 @@ class Case:
                 bouts = [(stage, len(list(epochs))) for stage, epochs in itertools.groupby(scoring.stages)]
                 times = {"start": scoring.start, "seconds": scoring.seconds}
                 cell, value = _WRITE_HYPNOGRAM.format(bouts=bouts, path=HYPNOGRAM_FILE, **times), HYPNOGRAM_FILE
-            text = ", ".join(map(str, value)) or "none" if isinstance(value, list) else one_line(value)
-            lines.append(f"{entry.field}: {text}")
+            if isinstance(value, list):  # in quotes, a label keeps a bracket at its end
+                value = ", ".join(f'"{item}"' if isinstance(item, str) else str(item) for item in value) or "none"
+            lines.append(f"{entry.field}: {one_line(value)}")
         printed = "\n".join(["These are the table's own answers.", *lines])
         return Script(cells=[f"{cell}print({printed!r})"])
 

@@ -18,7 +18,7 @@ from bbcore.base.userfiles import read_text
 _MOST_MB, _MOST_CELLS = 64, 3_000_000
 _OTHER_FORMATS = (".xls", ".xlsb", ".ods", ".numbers")
 _ERROR = re.compile(r"#(?:N/A|NV|[A-Z/0Ü¡¿]+[!?])|#{3,}|Err:\d+")
-_UNSEEN = str.maketrans({"\u00a0": " ", "\u200b": None, "\ufeff": None, "\r": None, "\x1a": None})
+_UNSEEN = str.maketrans({"\u00a0": " ", "\u200b": None, "\ufeff": None, "\r": None, "\x1a": None, "\0": None})
 _LITERALS = re.compile(r'"[^"]*"|\\.|[_*].')
 """The parts of a number format that are only shown. A percent sign elsewhere multiplies by 100."""
 

@@ -12,7 +12,7 @@ from bbcore.checks.mode import Mode
 from bbcore.checks.registry import MODES
 from bbcore.recordings.stages import stage_named
 from bbcore.scoring.label_fields import OTHER
-from bbcore.sheets.answers import YES_OR_NO, Answer, is_channel
+from bbcore.sheets.answers import NUMBER_MODES, YES_OR_NO, Answer, is_channel
 from bbcore.sheets.remarks import Review
 from bbcore.values import as_label, show, show_briefly
 from bbcore.values.notation import plain
@@ -115,9 +115,8 @@ class _ListRules:
             members = [f"{value:.0f}" for value in answer.numbers]
             return _list(answer.mode or self._label_mode, members, {"labels": "numbers"}, [])
         in_seconds = read_unit(answer.unit) == read_unit("s")
-        name = (
-            answer.mode if answer.absolute and answer.mode else "events" if in_seconds and self._ascending else "values"
-        )
+        inferred = "events" if in_seconds and self._ascending else "values"
+        name = answer.mode if answer.mode in NUMBER_MODES else inferred
         unit, within = "s" if name == "events" else answer.unit, answer.absolute or 1e-9
         return Rule(
             MODES[name].model_validate({"symbol": unit, "within": within}),
