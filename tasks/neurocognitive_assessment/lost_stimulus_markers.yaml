@@ -2,13 +2,13 @@ title: Recover lost stimulus markers from the evoked responses
 track: challenge
 family: recover a withheld channel or stretch
 difficulty: hard
-version: 2
+version: 3
 # Left out: runs whose stimuli pause, or come so regularly that counting on would find them, and runs in which over 30%
 # of the seconds swing by more than 100 µV.
 needs: {conditions: [oddball], channels: {eeg: 4}, seconds: 110, longest: 240, events: {standard: 60}}
 per_recording: 2
 per_person: 4
-ceiling: 48
+ceiling: 49
 instruction: >
   The marker stream dropped out during an evoked-potential experiment, and we would like to save the run. recording.edf
   holds four EEG channels as recorded, with their artefacts. Stimuli came one after another up to the end of the file,

@@ -64,4 +64,5 @@ def of_rhythms(data: Array, sfreq: float) -> Windows:
     data = _resampled(data, sfreq)
     power = np.array([(abs(signal.hilbert(band_pass(data, RATE, *band, 2))) ** 2).sum(axis=0) for band in _RHYTHMS])
     logs = np.log(ndimage.gaussian_filter1d(power, 1) + 1e-6)
+    logs = np.minimum(logs, np.median(logs, axis=1, keepdims=True) + 1.2)  # or blinks and muscle would rule
     return Windows(logs - ndimage.gaussian_filter1d(logs, RATE / 2), 1e-3, np.inf)
