@@ -27,9 +27,14 @@ def usage_of(response: Any, exchange: Exchange, settings: ModelSettings) -> Usag
     # A gateway states 0 for a model whose price it does not know.
     if not cost and usage.input and settings.price and (price := price_of(settings)):
         cost = price.of(usage)
-    elif cost is None and usage.input and listing(settings.model):
-        cost = response._hidden_params.get("response_cost")  # 0 for a model that litellm does not list
+    elif cost is None and usage.input and is_priced_by_litellm(settings):
+        cost = response._hidden_params.get("response_cost")
     return replace(usage, cost=cost)
+
+
+def is_priced_by_litellm(settings: ModelSettings) -> bool:
+    """It would give 0 for a model that it does not list."""
+    return not settings.price and bool(listing(settings.model))
 
 
 def _billed(exchange: Exchange) -> float | None:

@@ -12,11 +12,12 @@ from bbcore.base.endings import Ended
 from bbcore.models.caching import MARK, CacheMarks, needs_marks, with_marks
 from bbcore.models.client import BAD_CALL, NoNativeTools, Reply, Request
 from bbcore.models.config import EFFORTS, OFF, ModelSettings
-from bbcore.models.costs import usage_of
+from bbcore.models.costs import is_priced_by_litellm, usage_of
 from bbcore.models.efforts import NONE, levels_for, parameters_for, takes_temperature
 from bbcore.models.faults import NO_TOOLS, TOO_LONG, TOO_MUCH_ROOM, Fault, error_in, fault_of
 from bbcore.models.keys import NO_KEY, key_for
 from bbcore.models.listing import listing
+from bbcore.models.litellm_logging import unlogged
 from bbcore.models.litellm_setup import load_litellm
 from bbcore.models.replies import for_sending, read_reply, simplified
 from bbcore.models.wire import REPLY_MB, Exchange, at, recording
@@ -122,19 +123,21 @@ class LiteLLMClient:
         # Unless it is told otherwise, the Responses API makes every argument required.
         lenient = {"strict": False} if _MAY_USE_RESPONSES_API.search(self._settings.model) else {}
         tools = [{"type": "function", "function": tool | lenient} for tool in copy.deepcopy(request.tools)]
+        arguments = {
+            "model": self._settings.model,
+            "api_base": self._settings.api_base,
+            "api_key": key,
+            "timeout": self._settings.request_timeout,
+            "max_retries": 0,
+            "messages": for_sending(request.messages),
+            **copy.deepcopy(parameters),
+            **({"tools": tools} if tools else {}),
+        }
+        priced = is_priced_by_litellm(self._settings)
         # litellm's own limit is on each read, so a reply that trickles in would never reach it.
         async with asyncio.timeout(self._settings.request_timeout + 1):
             with recording(exchange):
-                return await self._litellm.acompletion(
-                    model=self._settings.model,
-                    api_base=self._settings.api_base,
-                    api_key=key,
-                    timeout=self._settings.request_timeout,
-                    max_retries=0,
-                    messages=for_sending(request.messages),
-                    **copy.deepcopy(parameters),
-                    **({"tools": tools} if tools else {}),
-                )
+                return await self._litellm.acompletion(**unlogged(arguments, priced=priced))
 
     def _with_less_room(self, request: Request, level: str | None, fault: Fault) -> Request | None:
         """The room that we ask for must not count as the model's overflow."""
