@@ -9,7 +9,7 @@ if __name__ == "__main__":
     parser = arguments(__doc__)
     parser.add_argument("--only", choices=["latency", "length"])
     parser.add_argument("--latency", type=float, default=5, help="seconds a model call")
-    parser.add_argument("--concurrency", type=int, default=64, help="for the slow models")
+    parser.add_argument("--concurrency", type=int, default=256, help="for the slow models")
     parser.add_argument("--waves", type=int, default=7, help="attempts with the slow models, over the concurrency")
     parser.add_argument("--attempts", type=int, default=10_000, help="of the long run; the short one has a tenth")
     options = parser.parse_args()
@@ -18,6 +18,10 @@ if __name__ == "__main__":
         ideal = options.concurrency / (CALLS * options.latency)
         print(f"{options.latency:g} s a call, {options.concurrency} at once, {slow.attempts} attempts:")
         print(f"  {slow.rate:.2f} attempts a second, {slow.rate / ideal:.0%} of the ideal {ideal:.2f}")
+        if options.waves > 1:
+            print(
+                f"  {slow.rate_after(options.concurrency) / ideal:.0%} after the first wave, which starts all at once"
+            )
         print(f"  {slow.peak_pss_mb:,.0f} MB at the most (PSS of the runner, its fork servers and the sandboxes)")
     if options.only != "latency":
         short, long = (run_bbtui(options.recording, size, 8) for size in (options.attempts // 10, options.attempts))

@@ -12,7 +12,7 @@ import sys
 import tempfile
 from pathlib import Path
 
-from welch_load import INSTRUCTION, PARSER_PROMPT, arguments, right_answer, run_bbtui, serving
+from welch_load import INSTRUCTION, PARSER_PROMPT, arguments, floor, right_answer, run_bbtui, serving
 
 from bbcore.base import locations
 from bbcore.sandbox.machine import usable_cores
@@ -85,8 +85,12 @@ if __name__ == "__main__":
     ours = run_bbtui(options.recording, options.attempts, options.concurrency, sandbox=options.sandbox)
     print(f"{usable_cores()} cores, {options.concurrency} attempts at once; every answer is checked")
     print(f"bbtui ({ours.sandbox}): {ours.rate:.2f} attempts a second, over {ours.attempts}")
-    runner, sandbox = (1000 * seconds / ours.attempts for seconds in (ours.runner_cpu, ours.sandbox_cpu))
-    print(f"  CPU time an attempt: {runner:.0f} ms in the runner, {sandbox:.0f} ms in the sandbox")
+    runner, sandbox, own = (1000 * cpu / ours.attempts for cpu in (ours.runner_cpu, ours.sandbox_cpu, ours.own_cpu))
+    print(
+        f"  CPU time an attempt: {runner:.0f} ms in the runner, {sandbox:.0f} in the sandbox, {own:.0f} in this script"
+    )
+    least = floor(options.recording)
+    print(f"The analysis alone, in a warm process: {1000 * least:.0f} ms, or {usable_cores() / least:.1f} a second")
     if programs:
         count = max(options.concurrency, options.attempts // 10)
         theirs = inspect_rate(programs, options.recording, count, options.concurrency)

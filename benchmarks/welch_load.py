@@ -10,6 +10,9 @@ import contextlib
 import json
 import os
 import re
+import statistics
+import subprocess
+import sys
 import tempfile
 import threading
 import time
@@ -22,6 +25,7 @@ import psutil
 from aiohttp import web
 
 import bbcore
+from bbcore.sandbox.profiles import SESSION_VARIABLES
 
 INSTRUCTION = "Give the mean power density from 8 to 13 Hz over all channels, in µV²/Hz."
 PARSER_PROMPT = 'Copy the result as JSON: {"alpha": number}'
@@ -37,6 +41,7 @@ CALLS = 3
 """To models, in one attempt."""
 _MIRRORED = Path(__file__).resolve().parents[2] / "shared/recordings/eegmmidb/1.0.0/S002/S002R01.edf"
 _CASES = 500
+_WEIGHING_SECONDS = 2
 
 
 def arguments(description: str | None) -> argparse.ArgumentParser:
@@ -56,6 +61,14 @@ def right_answer(recording: Path) -> float:
     return float(variables["alpha"])
 
 
+def floor(recording: Path, repeats: int = 30) -> float:
+    """The median CPU time of the cell alone, in a warm process with a sandbox's settings."""
+    cell = CELL.replace('"input/recording.edf"', repr(str(recording)))
+    program = f"import time, timeit; print(*timeit.repeat({cell!r}, '', time.process_time, {repeats}, 1))"
+    printed = subprocess.check_output([sys.executable, "-c", program], env=os.environ | SESSION_VARIABLES, text=True)
+    return statistics.median(map(float, printed.splitlines()[-1].split()))
+
+
 @dataclass
 class Models:
     """Its clock runs from the first request to the last reply, which leaves a harness's start-up out."""
@@ -64,6 +77,8 @@ class Models:
     url: str = ""
     first: float = 0
     last: float = 0
+    ends: list[float] = field(default_factory=list)
+    """When each attempt got its last reply."""
     started: threading.Event = field(default_factory=threading.Event)
 
     @property
@@ -80,6 +95,8 @@ class Models:
         choice = {"index": 0, "message": message, "finish_reason": "tool_calls" if "tool_calls" in message else "stop"}
         usage = {"prompt_tokens": 100, "completion_tokens": 10, "total_tokens": 110}
         self.last = time.perf_counter()
+        if body["model"] == "parser":
+            self.ends.append(self.last)
         heading = {"id": "1", "object": "chat.completion", "created": 1, "model": body["model"]}
         return web.json_response(heading | {"choices": [choice], "usage": usage})
 
@@ -119,6 +136,7 @@ def serving(latency: float = 0) -> Iterator[Models]:
 class Measured:
     attempts: int
     seconds: float
+    ends: list[float]
     sandbox: str
     peak_pss_mb: float
     """Of the runner, its fork servers and the sandboxes together."""
@@ -126,10 +144,16 @@ class Measured:
     """The runner's own peak resident memory."""
     runner_cpu: float
     sandbox_cpu: float
+    own_cpu: float
+    """Of the benchmark itself, with its server."""
 
     @property
     def rate(self) -> float:
         return self.attempts / self.seconds
+
+    def rate_after(self, wave: int) -> float:
+        """From the first `wave` attempts to the last. The first all ask for a core at once, and must queue."""
+        return (self.attempts - wave) / (statistics.mean(self.ends[-wave:]) - statistics.mean(self.ends[:wave]))
 
 
 def run_bbtui(recording: Path, attempts: int, concurrency: int, latency: float = 0, **settings: Any) -> Measured:
@@ -150,24 +174,25 @@ def run_bbtui(recording: Path, attempts: int, concurrency: int, latency: float =
         shown = run.show()
     if (right := sum(one["score"] == 100 for one in shown["attempts"])) != shown["planned"]:
         raise SystemExit(f"Only {right} of bbtui's {shown['planned']} attempts were right.")
-    return Measured(right, models.seconds, shown["sandbox"], *spent)
+    return Measured(right, models.seconds, models.ends, shown["sandbox"], *spent)
 
 
-def _watch(run: bbcore.Run, runner: psutil.Process, models: Models, weigh: bool) -> tuple[float, float, float, float]:
+def _watch(run: bbcore.Run, runner: psutil.Process, models: Models, weigh: bool) -> list[float]:
     """Weighing every process takes CPU time, so it is left out where that is what is measured."""
     pss = rss = 0.0
-    cpu: list[tuple[float, float]] = []
+    cpu: list[tuple[float, float, float]] = []
     while run.status == "running":
         with contextlib.suppress(psutil.Error):  # a sandbox has just ended
             if models.started.wait(0.25):
                 servers = runner.children()
                 if servers and runner.status() != psutil.STATUS_ZOMBIE:
-                    cpu[1:] = [(sum(runner.cpu_times()[:2]), sum(sum(one.cpu_times()[:4]) for one in servers))]
+                    sandboxes = sum(sum(one.cpu_times()[:4]) for one in servers)
+                    cpu[1:] = [(sum(runner.cpu_times()[:2]), sandboxes, time.process_time())]
                 rss = max(rss, runner.memory_info().rss)
                 if weigh:
                     pss = max(pss, sum(map(_pss, [runner, *runner.children(recursive=True)])))
-                run.wait(1 if weigh else 0.25)
-    return pss / 2**20, rss / 2**20, cpu[-1][0] - cpu[0][0], cpu[-1][1] - cpu[0][1]
+                run.wait(_WEIGHING_SECONDS if weigh else 0.25)
+    return [pss / 2**20, rss / 2**20, *(last - first for first, last in zip(cpu[0], cpu[-1], strict=True))]
 
 
 def _pss(process: psutil.Process) -> float:
