@@ -13,11 +13,8 @@ from scripted import in_order
 
 @pytest_asyncio.fixture(scope="module", loop_scope="module")
 async def connections():
-    """litellm keeps its connections and a logging task on the loop that it sees."""
+    """litellm keeps its connections on the loop that it sees."""
     yield
-    from litellm.litellm_core_utils.logging_worker import GLOBAL_LOGGING_WORKER
-
-    await GLOBAL_LOGGING_WORKER.flush()
     await load_litellm().close_litellm_async_clients()
 
 

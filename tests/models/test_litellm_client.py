@@ -1,5 +1,6 @@
 """The real litellm client against the scripted server."""
 
+import asyncio
 import json
 import socket
 from dataclasses import replace
@@ -15,6 +16,7 @@ from bbcore.models.config import EFFORTS, Config, ModelSettings
 from bbcore.models.efforts import obstacle
 from bbcore.models.listing import KEY_VARIABLES
 from bbcore.models.litellm_client import LiteLLMClient
+from bbcore.models.litellm_logging import unlogged
 from bbcore.models.litellm_setup import load_litellm
 from bbcore.models.registry import resolve_model
 from bbcore.paradigms.brainagent.conversation import Conversation
@@ -54,6 +56,17 @@ async def test_cost_comes_from_the_alias_and_cached_tokens_are_cheaper(server):
     price = {"input": 10, "output": 30, "cached_input": 1}
     usage = (await client(server, completion("Hi", usage=USAGE | details), price=price).complete(REQUEST)).usage
     assert usage == Usage(100, 10, 60, 4, pytest.approx((40 * 10 + 60 * 1 + 10 * 30) / 1e6))
+
+
+@on_module_loop
+async def test_litellm_is_spared_its_log_and_a_cost_that_is_not_wanted(server):
+    server.scripts["gpt-4o"] = in_order("Hi")
+    given = {"model": "openai/gpt-4o", "api_base": server.url, "api_key": "none", "messages": REQUEST.messages}
+    arguments = unlogged(given, priced=False)
+    response = await load_litellm().acompletion(**arguments)
+    await asyncio.sleep(0.05)  # it would log in a task of its own
+    assert (response.choices[0].message.content, response._hidden_params["response_cost"]) == ("Hi", None)
+    assert "standard_logging_object" not in arguments["litellm_logging_obj"].model_call_details
 
 
 @on_module_loop

@@ -55,7 +55,8 @@ async def launcher(data_folder, backend, image):
     with pytest.MonkeyPatch.context() as patch:
         patch.setenv("BBTUI_DATA", str(data_folder))
         patch.setenv("DECOY_API_KEY", "decoy")
-        async with LocalLauncher(replace(code_profile(image=image), preload=("numpy.random",)), backend) as launcher:
+        profile = replace(code_profile(image=image), preload=("numpy.random",), warm_up="")
+        async with LocalLauncher(profile, backend) as launcher:
             await launcher.server.new_folder()
             yield launcher
 

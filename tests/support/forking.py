@@ -30,7 +30,6 @@ _IMPORTED_AHEAD = (
     "litellm.llms.github_copilot.per_user_auth",
     "litellm.llms.github_copilot.app_auth",
     "litellm._service_logger",
-    "litellm.proxy.spend_tracking.savings",
     "litellm.litellm_core_utils.default_encoding",
 )
 _BUILT_AHEAD = (
@@ -69,7 +68,7 @@ def forked_server(python, settings, log):
     """Stands in for `server._spawn`."""
     if python != sys.executable or not settings["shares_imports"] or sys.platform != "linux":
         return new_server(python, settings, log)
-    imports = json.dumps([worker.__file__, settings["import_paths"], settings["preload"]])
+    imports = json.dumps([worker.__file__, settings["import_paths"], settings["preload"], settings["warm_up"]])
     address = _address(digest(imports))
     command = [python, *worker.PYTHON_OPTIONS, str(Path(__file__).with_name("sandbox_parent.py")), imports]
     own_home = server._clean_environment(address.parent) | {"MPLCONFIGDIR": str(address.with_name("matplotlib"))}

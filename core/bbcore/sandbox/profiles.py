@@ -67,6 +67,23 @@ _ANALYSIS_MODULES = (
     "edfio",
     "pyedflib",
 )
+_WARM_UP = """
+import os, edfio, mne, numpy, scipy.signal
+wave = edfio.EdfSignal(numpy.sin(numpy.arange(400.0)), 100, label="Cz", physical_dimension="uV")
+edfio.Edf([wave], annotations=[edfio.EdfAnnotation(0, 1, "start")]).write("warm-up.edf")
+for _ in range(9):
+    raw = mne.io.read_raw_edf("warm-up.edf", preload=True, verbose="error")
+    scipy.signal.welch(raw.get_data(), 100)
+os.remove("warm-up.edf")
+with mne.use_log_level("error"):
+    repr(raw.info), mne.events_from_annotations(raw)
+    mne.make_fixed_length_epochs(raw.filter(4, 30).set_eeg_reference([]), 2).compute_psd()
+"""
+"""The first steps of most analyses, on a made-up wave, so that no fork repeats their lazy imports and compiling.
+
+Filtering alone imports Numba. Python specialises a function after eight calls.
+Nothing here may leave a file open or a setting changed.
+"""
 
 
 class Image(Record):
@@ -87,6 +104,8 @@ class Profile:
     """Kept unreadable even where it lies among the libraries."""
     python: str = sys.executable
     image: Image | None = None
+    warm_up: str = ""
+    """Code that the fork server runs after its imports."""
 
 
 def profile_named(
@@ -101,7 +120,9 @@ def profile_named(
 def code_profile(private: Iterable[Path] = (), python: str | None = None, image: Image | None = None) -> Profile:
     """For a model's code: the scientific libraries and nothing of ours."""
     hidden = (locations.PACKAGE, *_outside_the_engine(), *_user_files(), *private)
-    return Profile("code", _ANALYSIS_MODULES, () if python else _user_site(), hidden, python or sys.executable, image)
+    import_paths = () if python else _user_site()
+    warm_up = _WARM_UP if sys.platform == "linux" else ""  # on macOS, libraries that have run may not survive a fork
+    return Profile("code", _ANALYSIS_MODULES, import_paths, hidden, python or sys.executable, image, warm_up)
 
 
 def tools_profile(private: Iterable[Path] = ()) -> Profile:

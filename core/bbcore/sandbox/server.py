@@ -156,6 +156,7 @@ class ForkServer:
             "scratch": str(self._scratch),
             "system": SYSTEM_READABLE.split(),
             "preload": self.profile.preload,
+            "warm_up": self.profile.warm_up,
             "import_paths": [str(path) for path in self.profile.import_paths],
             "hidden": hidden,
         }

@@ -2,9 +2,9 @@
 
 from __future__ import annotations
 
+import array
 import contextlib
 import ctypes
-import importlib
 import importlib.util
 import json
 import os
@@ -22,14 +22,14 @@ OWN_PID = 0x7EEDF00D
 PR_SET_PDEATHSIG, PR_SET_DUMPABLE, PR_SET_SECCOMP, PR_SET_CHILD_SUBREAPER, PR_SET_NO_NEW_PRIVS = 1, 4, 22, 36, 38
 SET_MODE_FILTER, NEW_LISTENER = 1, 8
 LIBC = ctypes.CDLL(None, use_errno=True)
+_CAPABILITY_HEADER, _NO_CAPABILITIES = (ctypes.c_uint32 * 2)(0x20080522, 0), (ctypes.c_uint32 * 6)()
 
 
 def restrict_calls(program: bytes, seccomp_call: int | None = None) -> int:
     """Drop all capabilities, and load the seccomp program. With that call's number, gives the program's listener."""
-    header, no_capabilities = (ctypes.c_uint32 * 2)(0x20080522, 0), (ctypes.c_uint32 * 6)()
-    code = ctypes.create_string_buffer(program.replace(struct.pack("I", OWN_PID), struct.pack("I", os.getpid())))
-    described = struct.pack("HP", len(program) // 8, ctypes.addressof(code))
-    failed = LIBC.capset(header, no_capabilities) or LIBC.prctl(PR_SET_NO_NEW_PRIVS, 1, 0, 0, 0)
+    code = array.array("B", program.replace(struct.pack("I", OWN_PID), struct.pack("I", os.getpid())))
+    described = struct.pack("HP", len(program) // 8, code.buffer_info()[0])
+    failed = LIBC.capset(_CAPABILITY_HEADER, _NO_CAPABILITIES) or LIBC.prctl(PR_SET_NO_NEW_PRIVS, 1, 0, 0, 0)
     if seccomp_call:
         listener: int = LIBC.syscall(seccomp_call, SET_MODE_FILTER, NEW_LISTENER, described)
     else:
@@ -87,25 +87,38 @@ class Landlock(PlainFork):
         self.landlock = sys.modules["landlock"] = importlib.util.module_from_spec(spec)
         spec.loader.exec_module(self.landlock)
         roots = paths.library_roots(settings)
-        self.readable = sorted({part for root in roots for part in paths.readable_parts(root, settings["hidden"])})
+        libraries = {part for root in roots for part in paths.readable_parts(root, settings["hidden"])}
+        # All that forks have in common is worked out here, since each would pay for it again.
+        access = self.landlock.FSAccess
+        ctypes.set_errno(0)
+        self.governed = int(access.all())
+        self.read_file = int(access.READ_FILE | access.EXECUTE)
+        self.read_folder = self.read_file | int(access.READ_DIR)
+        self.write = self.governed & ~int(access.MAKE_CHAR | access.MAKE_BLOCK)
+        self.common = [
+            *map(self._reading, (*sorted(libraries), paths.SITE, "/proc/self")),
+            *((path, int(access.READ_DIR)) for path in sys.path if os.path.isdir(path)),
+            (os.devnull, int(access.READ_FILE | access.WRITE_FILE)),
+        ]
+        os.close(self._ruleset(self.common[-1:])._fd)  # the package binds its calls at their first use
 
     def enter(self, readable: list[str], writable: list[str]) -> None:
         super().enter(readable, writable)
-        self._restrict_files(readable, writable)
-
-    def _restrict_files(self, readable: list[str], writable: list[str]) -> None:
-        access = self.landlock.FSAccess
-        ctypes.set_errno(0)  # the landlock package takes any errno left over for a failure
-        rules = self.landlock.Ruleset()
-        file = access.READ_FILE | access.EXECUTE
-        for path in (*self.readable, *readable, paths.SITE, "/proc/self"):
-            with contextlib.suppress(FileNotFoundError):
-                rules.allow(path, rules=file | access.READ_DIR if os.path.isdir(path) else file)
-        rules.allow(*filter(os.path.isdir, sys.path), rules=access.READ_DIR)
-        rules.allow(os.devnull, rules=access.READ_FILE | access.WRITE_FILE)
-        rules.allow(*writable, rules=access.all() & ~(access.MAKE_CHAR | access.MAKE_BLOCK))
+        rules = self._ruleset([*self.common, *map(self._reading, readable)])
+        rules.allow(*writable, rules=self.write)
         rules.apply()
         os.close(rules._fd)
+
+    def _reading(self, path: str) -> tuple[str, int]:
+        return path, self.read_folder if os.path.isdir(path) else self.read_file
+
+    def _ruleset(self, allowed: list[tuple[str, int]]) -> Any:
+        ctypes.set_errno(0)  # the landlock package takes any errno left over for a failure
+        rules = self.landlock.Ruleset(self.governed)
+        for path, access in allowed:
+            with contextlib.suppress(FileNotFoundError):
+                rules.allow(path, rules=access)
+        return rules
 
 
 Confinement = Union[PlainFork, ConfiningCommand, None]

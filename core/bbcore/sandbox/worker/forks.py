@@ -9,14 +9,24 @@ import select
 import signal
 import socket
 import sys
+import warnings
 from typing import Any
 
-from bbcore.sandbox.worker import paths, relay, supervisor
+from bbcore.sandbox.worker import memory, paths, relay, supervisor
 from bbcore.sandbox.worker.confinement import LIBC, PR_SET_CHILD_SUBREAPER, PR_SET_DUMPABLE, Confinement, prepare
 from bbcore.sandbox.worker.session import detach_from_server, preload, serve_session
 
 REQUEST_BYTES = 128
 """Requests to the server are padded to one size, so that each read returns one request with its descriptors."""
+
+
+def preload_for_forks(modules: list[str], warm_up: str) -> None:
+    if not modules:
+        return
+    with memory.shared_with_forks():
+        preload(modules)
+        with contextlib.suppress(Exception), warnings.catch_warnings():  # another environment may lack a package
+            exec(warm_up, {})
 
 
 def wake_on_children() -> int:
@@ -67,7 +77,7 @@ def serve_forks(settings: dict[str, Any], confinement: Confinement, overseer: su
         request = json.loads(message)
         number = request["session"]
         if "preload" in request:
-            preload(settings["preload"], freeze=True)
+            preload_for_forks(settings["preload"], settings["warm_up"])
             report(session=number, exit=0)
         elif "signal" not in request:
             report(received=number)

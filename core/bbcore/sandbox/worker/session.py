@@ -9,6 +9,7 @@ import json
 import os
 import random
 import resource
+import select
 import shutil
 import signal
 import sys
@@ -17,18 +18,19 @@ import traceback
 from pathlib import Path
 from typing import Any
 
-from bbcore.sandbox.worker import jobs, notebook, paths
+from bbcore.sandbox.worker import jobs, memory, notebook, paths
 from bbcore.sandbox.worker.confinement import Confinement, ConfiningCommand, PlainFork, hand_over, restrict_calls
 from bbcore.sandbox.worker.site import sitecustomize
 
+IDLE_SECONDS = 0.5
+"""A session that waits longer for a model gives back its freed memory, since hundreds may be waiting."""
 
-def preload(modules: list[str], freeze: bool = False) -> None:
+
+def preload(modules: list[str]) -> None:
     gc.disable()
     for name in modules:
         with contextlib.suppress(Exception):  # a cell that needs the module gets the error itself
             importlib.import_module(name)
-    if freeze:
-        gc.freeze()  # or each fork's first collection would copy every page
     gc.enable()
 
 
@@ -46,7 +48,8 @@ def prepare_session(setup: dict[str, Any], confinement: PlainFork | None, channe
     """Give a fresh process its workspace, seed and limits, and confine it."""
     enter_workspace(setup)
     if not confinement:
-        preload(setup.get("preload", []), freeze=True)
+        preload(setup.get("preload", []))
+        gc.freeze()
     random.seed(setup["seed"])
     if "numpy" in sys.modules:
         sys.modules["numpy"].random.seed(setup["seed"])
@@ -105,4 +108,6 @@ def serve_session(channel: int, confinement: Confinement, setup: dict[str, Any] 
                 reply({})
             else:
                 reply(interpreter.run(request["code"]) if "code" in request else interpreter.call(**request))
+            if not select.select([channel], [], [], IDLE_SECONDS)[0]:  # requests come singly, so none is buffered
+                memory.give_back()
     return None
