@@ -17,4 +17,4 @@ def unlogged(arguments: dict[str, Any], *, priced: bool) -> dict[str, Any]:
     log.claim_async_success_log()  # only the first claim is granted
     if not priced:
         log.response_cost_calculator = lambda *_, **__: None
-    return arguments | {"litellm_logging_obj": log}
+    return {**arguments, "litellm_logging_obj": log}

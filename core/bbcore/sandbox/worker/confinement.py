@@ -90,7 +90,7 @@ class Landlock(PlainFork):
         libraries = {part for root in roots for part in paths.readable_parts(root, settings["hidden"])}
         # All that forks have in common is worked out here, since each would pay for it again.
         access = self.landlock.FSAccess
-        ctypes.set_errno(0)
+        ctypes.set_errno(0)  # see `_ruleset`
         self.governed = int(access.all())
         self.read_file = int(access.READ_FILE | access.EXECUTE)
         self.read_folder = self.read_file | int(access.READ_DIR)
