@@ -24,7 +24,8 @@ def answer(times: kit.Array) -> kit.Answer:
 def solve(p: kit.Parameters) -> kit.Answer:
     """From many starts, learns a template of the beat in whitened EEG, under a prior, and a Markov rhythm."""
     eeg, beats = read()
-    return answer(beat_search.search(heart_field.whiten([eeg.data], eeg.sfreq)[0], beats)[0].times(0.05))
+    _, weights = beat_search.search(heart_field.whiten([eeg.data], eeg.sfreq)[0], beats)
+    return answer(beat_search.likeliest(weights, 0.02))
 
 
 def trap_first_try(p: kit.Parameters) -> kit.Answer:

@@ -14,10 +14,10 @@ def prepare(draft: kit.Draft) -> None:
 
 
 def solve(p: kit.Parameters) -> kit.Answer:
-    """From many starts, locks a template and a Markov model onto what repeats in whitened EEG, then finds the QRS."""
+    """From many starts, locks a template and a Markov model onto what repeats in whitened EEG."""
     eeg = kit.read_signals("input/eeg.edf")
-    found, _ = beat_search.search(heart_field.whiten([eeg.data], eeg.sfreq)[0])
-    return {"beats": kit.save_table("beats.csv", {"time_s": found.times(0.05)})}
+    _, weights = beat_search.search(heart_field.whiten([eeg.data], eeg.sfreq)[0])
+    return {"beats": kit.save_table("beats.csv", {"time_s": beat_search.likeliest(weights, 0.02)})}
 
 
 def trap_first_try(p: kit.Parameters) -> kit.Answer:

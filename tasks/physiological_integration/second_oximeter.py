@@ -14,7 +14,7 @@ LAG_WANDER, LAG_WANDER_SECONDS = 3, 60
 def prepare(draft: kit.Draft) -> None:
     channels = draft.source.pick(draft.rng.sample(draft.source.names("spo2"), 2)).channels
     times = np.arange(draft.source.seconds)
-    monitor, reference = (one.data[(times * one.sfreq).astype(int)] for one in channels)
+    monitor, reference = (one.data[(times * one.sfreq).astype(int)].round() for one in channels)
     if not (np.r_[monitor, reference] > 40).all() or np.ptp(reference) < 5:
         raise kit.Unfit("an oximeter drops out, or the saturation hardly changes")
     checks = times[draft.rng.randrange(10, 60) :: 120]

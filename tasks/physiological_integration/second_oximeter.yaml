@@ -1,5 +1,6 @@
 title: Predict a second oximeter between its spot checks
 track: challenge
+version: 2
 family: estimate with honest uncertainty
 difficulty: medium
 needs: {channels: {spo2: 2}, seconds: 600, longest: 1200}
@@ -8,8 +9,8 @@ ceiling: 62
 instruction: >
   One person wore two pulse oximeters at once, which may differ in bias and in how fast they respond. monitor.csv gives
   `time_s` and `spo2`, in percent, for the first, once a second. The second, our reference, was read only every two
-  minutes: checks.csv gives its `time_s` and `spo2`, on the same clock. We need to know what the reference showed in
-  between, and how sure we can be.
+  minutes: checks.csv gives its `time_s` and `spo2`, on the same clock. All readings are whole numbers, the withheld
+  ones too. We need to know what the reference showed in between, and how sure we can be.
 
   Give an 80% interval for the reference's reading, in percent, at each `time_s` in wanted.csv. Save a CSV table with
   the columns `time_s`, `low` and `high` as file_check/readings.csv, and name it in your report. It is judged by the

@@ -8,8 +8,12 @@ from bbcore.suite.kit import sequences, sleep_clips
 COLUMNS = ("first", "second")
 
 
+def edges_of_tenths(sfreq: float) -> list[int]:
+    return [round(tenth * sfreq / 10) for tenth in range(3)]
+
+
 def tenths(following: kit.Array, sfreq: float) -> kit.Array:
-    edges = np.round(np.arange(3) * sfreq / 10).astype(int)
+    edges = edges_of_tenths(sfreq)
     return np.column_stack([following[:, edges[at] : edges[at + 1]].mean(axis=1) for at in range(2)])
 
 
@@ -19,6 +23,7 @@ def table(values: kit.Array) -> dict[str, object]:
 
 def prepare(draft: kit.Draft) -> None:
     following = sleep_clips.give_pasts(draft, 3, 0.25, 400)
+    draft.p.update(zip(COLUMNS, np.diff(edges_of_tenths(draft.p["sfreq"])).tolist(), strict=True))
     draft.withhold("forecast", table(tenths(following, draft.p["sfreq"])))
 
 

@@ -1,5 +1,6 @@
 title: Forecast the slow waves for closed-loop stimulation
 track: challenge
+version: 2
 family: recover a withheld channel or stretch
 difficulty: medium
 needs: {conditions: [sleep, deep_sleep, whole_night], channels: {eeg: 1}, seconds: 540, longest: 5400}
@@ -12,7 +13,8 @@ instruction: >
   shuffled. Moments at which the clip and what follows it span more than 500 µV were dropped as artefacts.
 
   For each clip, forecast the mean of the same signal, with no further filter, over the first and over the second tenth of a
-  second after its end, in µV and relative to the same removed mean. Save a CSV table with the columns `clip`, `first` and
+  second after its end, in µV and relative to the same removed mean. Rounded to whole samples, the first tenth is the {first}
+  samples after the clip, and the second the {second} after those. Save a CSV table with the columns `clip`, `first` and
   `second` as file_check/forecast.csv, and name it in your report. It is judged by the share of the variance over clips that it
   explains (1 minus the mean squared error over the variance), averaged over the two columns.
 checks:

@@ -12,7 +12,9 @@ def sigma_power(clips: kit.Array, sfreq: float) -> kit.Array:
 
 
 def prepare(draft: kit.Draft) -> None:
-    power = sigma_power(sleep_clips.give_pasts(draft, 2, 0.5, 500), draft.p["sfreq"])
+    following = sleep_clips.give_pasts(draft, 2, 0.5, 500)
+    draft.p["samples"] = following.shape[1]
+    power = sigma_power(following, draft.p["sfreq"])
     draft.withhold("bursts", {"clip": np.arange(len(power)), "burst": power > np.quantile(power, 0.75)})
 
 

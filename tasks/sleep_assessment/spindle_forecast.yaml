@@ -1,5 +1,6 @@
 title: Foresee spindle activity in the coming half second
 track: challenge
+version: 2
 family: recover a withheld channel or stretch
 difficulty: hard
 needs: {conditions: [sleep, whole_night], channels: {eeg: 1}, seconds: 540, longest: 5400}
@@ -11,8 +12,8 @@ instruction: >
   before a moment of decision, with its mean removed. The clips lie at least 1.5 s apart, and are shuffled. Moments at which the
   clip and what follows it span more than 500 µV were dropped as artefacts.
 
-  We kept the 0.5 s of EEG that directly follows each clip, and measured its power from 11 to 16 Hz, both included, in a
-  Hann-windowed periodogram. The quarter of the clips with the most power count as followed by a burst.
+  We kept the 0.5 s of EEG that directly follows each clip, rounded to {samples} samples, and measured its power from 11 to 16
+  Hz, both included, in a Hann-windowed periodogram. The quarter of the clips with the most power count as followed by a burst.
 
   Score every clip, higher for a likelier burst. Save a CSV table with the columns `clip` and `burst`, your score, as
   file_check/bursts.csv, and name it in your report. It is judged by the area under the ROC curve, where 0.5 earns nothing.

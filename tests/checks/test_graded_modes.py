@@ -106,6 +106,18 @@ def test_marking_everywhere_earns_no_event_f1(graded):
     assert max(f1.score({"time_s": np.arange(0, beats[-1], step)}) for step in (0.02, 0.1, 0.2, 0.85)) < 0.01
 
 
+def test_event_f1_forgives_one_offset_only_where_the_task_says(graded):
+    beats = np.cumsum(np.random.default_rng(0).uniform(0.7, 0.9, 150))
+    assert graded("event_f1", {"time_s": beats}, within=0.02).score({"time_s": beats - 0.35}) == 0
+    f1 = graded("event_f1", {"time_s": beats}, within=0.02, max_offset=1)
+    assert [f1.score({"time_s": beats + shift}) for shift in (0, -0.35, 0.99)] == [1, 1, 1]
+    assert "moved" not in f1({"time_s": beats})["remark"]
+    assert "moved by +0.33" in f1({"time_s": beats - 0.35})["remark"]
+    assert f1({"time_s": beats + 0.2 * (np.arange(150) % 2)})["value"] == pytest.approx(0.5)
+    assert f1.score("time_s\n") == 0
+    assert max(f1.score({"time_s": np.arange(0, beats[-1], step)}) for step in (0.02, 0.04, 0.2, 0.8)) < 0.05
+
+
 def test_explained_variance_forgives_only_what_the_task_says(graded):
     def scores(**options):
         check = graded("explained_variance", SERIES, **options)

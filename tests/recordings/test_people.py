@@ -214,6 +214,8 @@ def test_stages_and_labels_in_text_keep_their_times(recordings):
     night = read_layout("slpdb-text", recordings / "slpdb-text/slp04.an", [recordings / "slpdb-text/slp04.rr"])
     assert (night.scorings[0][:4].tolist(), night.onsets("st:X")[0]) == (["W", "N1", "N1", "N2"], 30)
     assert night.onsets("ecg:N")[[0, -1]] == pytest.approx([0.508, 21_599.488])
+    # The publisher's notes are of the 30 s that follow them, so the last epoch ends with the beats.
+    assert night.seconds == 21_600
     eyes = read_layout("eye-state", recordings / "eeg-eye-state/EEG Eye State.arff", [])
     assert [event.label for event in eyes.events[:2]] == ["eyes_open", "eyes_closed"]
     assert sum(event.duration for event in eyes.events) == eyes["O1"].size / 128

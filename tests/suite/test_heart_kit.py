@@ -8,7 +8,7 @@ from scipy import signal
 
 from bbcore.recordings.sources import Source, Unfit
 from bbcore.recordings.traces import make_channel
-from bbcore.suite.kit import beat_search, heart_clips, heart_field, heart_truth
+from bbcore.suite.kit import beat_search, cycle_clips, heart_clips, heart_field, heart_truth
 from bbcore.suite.kit.beat_tracking import Rhythm, track, track_many
 from bbcore.suite.kit.draft import Draft
 from bbcore.suite.kit.phase_tracking import PHASES, anchors, event_times, track_phase
@@ -50,9 +50,10 @@ def test_no_evidence_is_as_likely_at_any_rate():
 
 @pytest.mark.parametrize("known", [0, 8])
 def test_the_search_finds_r_peaks_with_and_without_known_ones(known):
-    found, _ = beat_search.search(heart_field.whiten([eeg([2, 2, 1])], 100)[0], BEATS[:known])
+    found, weights = beat_search.search(heart_field.whiten([eeg([2, 2, 1])], 100)[0], BEATS[:known])
     assert share_found(found.times(0.05)) > 0.9
     assert len(found.times(0.05)) <= len(BEATS) + 1
+    assert share_found(beat_search.likeliest(weights, 0.02), 0.02) > 0.9
 
 
 def test_a_fold_does_not_match_its_own_noise():
@@ -90,3 +91,19 @@ def test_phase_is_followed_through_noise_and_a_drifting_rate():
     chances = track_phase(evidence, 25, np.geomspace(1.05, 1.4, 33), 0.5, 0.01, 0.001)
     assert chances.sum(axis=1) == pytest.approx(1)
     assert np.abs(true[:, None] - event_times(chances, 25)).min(axis=1).max() < 0.07
+
+
+def test_marks_in_clips_go_on_the_clock_of_the_clips_laid_end_to_end():
+    marks = np.array([1, 10.5, 12.2, 20, 21.5])
+    assert cycle_clips.end_to_end(marks, np.array([20.0, 10]), 2).tolist() == [0, 1.5, 2.5]
+
+
+def test_cycles_are_marked_in_shuffled_clips_where_the_calibration_marks_them():
+    rng, times = np.random.default_rng(0), np.tile(np.arange(50) / 25, (35, 1))
+    starts, marks = np.r_[0:10:2, rng.permutation(30) * 3.1 + 11], np.arange(0.3, 110, 0.8)
+    cycles = (times + starts[:, None] - marks[0]) / 0.8
+    wave = np.sin(2 * np.pi * cycles + 1) + np.cos(4 * np.pi * cycles) + rng.normal(0, 1, times.shape)
+    model = cycle_clips.CycleModel(10, 2, harmonics=3, rate_spread=0.03, drift=0, trust=1, penalty=10)
+    found = model.likeliest([cycle_clips.Samples(times, wave[..., None], np.ones_like(times))], marks[marks < 10], 0.03)
+    is_near = np.abs(cycle_clips.end_to_end(marks, starts[5:], 2)[:, None] - found) <= 0.03
+    assert min(is_near.any(axis=0).mean(), is_near.any(axis=1).mean()) > 0.8

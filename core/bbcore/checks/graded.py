@@ -2,7 +2,7 @@
 
 from typing import ClassVar, Literal
 
-from pydantic import Field, PositiveFloat
+from pydantic import Field, NonNegativeFloat, PositiveFloat
 
 from bbcore.checks.mode import FieldForm, Labels, Mode
 
@@ -33,6 +33,8 @@ class EventF1(GradedMode):
 
     within: PositiveFloat
     """How many seconds apart two events may be and still match."""
+    max_offset: NonNegativeFloat = 0
+    """Up to how many seconds all the given times may be moved together, where the inputs cannot tell their offset."""
 
 
 class ExplainedVariance(GradedMode):

@@ -5,6 +5,7 @@ answer that takes no work, such as the input unchanged. A row that is not answer
 measure of no answer at all is the zero of the scale.
 """
 
+import math
 from collections.abc import Callable
 from functools import partial, singledispatch
 from pathlib import Path
@@ -95,10 +96,12 @@ def _kappa(mode: graded.GradedKappa, truth: Truth, path: Path | None) -> Measure
 
 @measure.register
 def _event_f1(mode: graded.EventF1, truth: Truth, path: Path | None) -> Measured:
-    expected = np.sort(truth.numbers(truth.key))
+    expected, shift = np.sort(truth.numbers(truth.key)), 0.0
     if path:
         times = read_answers(path, [truth.key]).numbers(truth.key)
         times = np.sort(times[~np.isnan(times)])
+        shift = _best_shift(mode, times, expected)
+        times = times + shift
         hits = len(Events(within=mode.within).lay_out(times.tolist(), expected.tolist()).members.found)
         value = 2 * hits / (len(times) + len(expected))
     else:  # marks two tolerances apart find every event, and no blind answer does better
@@ -110,7 +113,7 @@ def _event_f1(mode: graded.EventF1, truth: Truth, path: Path | None) -> Measured
         kind="events", column=truth.key, rows=len(expected), truth=_listed(shown), answer=_listed(near[: 4 * _DRAWN])
     )
     remark = f"{hits} of {len(expected)} events matched within {mode.within:g} s, and {len(times)} given"
-    return Measured(value, remark, drawn)
+    return Measured(value, remark + (f", all moved by {shift:+.3g} s" if shift else ""), drawn)
 
 
 @measure.register
@@ -148,6 +151,17 @@ def _interval_score(mode: graded.IntervalScore, truth: Truth, path: Path | None)
     held = f"{np.mean(outside(bounds) == 0):.0%} of the truth lies inside intervals meant to hold {mode.coverage:.0%}"
     remark = "; ".join(filter(None, (held, _gaps(np.isnan(given)))))
     return Measured(score(bounds), remark, truth.overlay("intervals", wanted, *bounds))
+
+
+def _best_shift(mode: graded.EventF1, times: Array, expected: Array) -> float:
+    """The smallest of the allowed shifts that give the most events a mark. Both are sorted."""
+
+    def marked(shift: float) -> int:
+        first, last = (np.searchsorted(times + shift, expected + side * mode.within) for side in (-1, 1))
+        return int(np.sum(last > first))
+
+    steps = math.ceil(20 * mode.max_offset / mode.within)
+    return float(max(sorted(np.linspace(-mode.max_offset, mode.max_offset, 2 * steps + 1), key=abs), key=marked))
 
 
 def _fitted(mode: graded.ExplainedVariance, given: Array, wanted: Array) -> Array:

@@ -3,7 +3,7 @@
 from typing import NamedTuple
 
 import numpy as np
-from scipy import ndimage, special
+from scipy import ndimage, signal, special
 
 from bbcore.recordings.traces import Array
 from bbcore.suite.kit.beat_tracking import Rhythm, Track, track, track_many
@@ -117,3 +117,10 @@ def search(white: Array, beats: Array = _NO_BEATS) -> tuple[Track, Array]:
     shares = special.softmax(0.3 * guesses.log_likelihood)
     start = np.kron(shares @ guesses.weights, [1, 0])[: white.shape[1]]
     return refine(white, start, Rhythm(guesses.best(1).seconds[0], _SPREAD), given)
+
+
+def likeliest(weights: Array, within: float) -> Array:
+    """From weights at `RATE`, the times that have a fair chance of lying `within` seconds of a beat."""
+    near = ndimage.convolve1d(weights, signal.windows.tukey(2 * round(within * RATE) + 3, 0.6))
+    times: Array = signal.find_peaks(near, 0.25, distance=0.4 * RATE)[0] / RATE
+    return times

@@ -1,4 +1,7 @@
-"""Following a steady rhythm through weak evidence: a hidden Markov model of its phase and its rate."""
+"""Following a steady rhythm through weak evidence: a hidden Markov model of its phase and its rate.
+
+The task files that stored runs hold import this.
+"""
 
 import numpy as np
 from scipy import ndimage
