@@ -67,7 +67,8 @@ def solve(p: kit.Parameters) -> kit.Answer:
 
 def tallest(ecg: kit.Signals) -> kit.Array:
     beats = kit.r_peaks(ecg)
-    return beats[signal.find_peaks(ecg.data[0, (beats * ecg.sfreq).round().astype(int)], distance=3)[0]]
+    heights = ecg.data[0, (beats * ecg.sfreq).round().astype(int)]
+    return np.asarray(beats[signal.find_peaks(heights, distance=3)[0]])
 
 
 def trap_first_try(p: kit.Parameters) -> kit.Answer:

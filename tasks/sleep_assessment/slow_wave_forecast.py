@@ -1,4 +1,6 @@
 import numpy as np
+from numpy.lib.stride_tricks import sliding_window_view
+from scipy import spatial, special
 from sklearn.kernel_approximation import Nystroem
 from sklearn.linear_model import Ridge
 
@@ -52,10 +54,25 @@ def forecast_from(clips: kit.Array, sfreq: float, seconds: float, step: int) -> 
     return np.asarray(forecast + 0.7 * level)[count:]
 
 
+def forecast_by_spectrum(clips: kit.Array, sfreq: float) -> kit.Array:
+    """A linear forecast for each clip, learnt forwards and backwards in it and in the clips with a like spectrum."""
+    past, ahead = round(0.8 * sfreq), round(0.2 * sfreq)
+    windows = sliding_window_view(clips / (clips.std(axis=1, keepdims=True) + 1e-3) ** 0.75, past + ahead, axis=1)
+    windows = np.concatenate([windows, windows[..., ::-1]], axis=1)
+    bins = sleep_clips.recent_means(np.eye(past), np.r_[np.arange(10), np.geomspace(10, past, 16)])
+    pasts, wanted = windows[..., :past] @ bins, windows[..., past:] @ tenths(np.eye(ahead), sfreq)
+    levels, own = sleep_clips.band_levels(clips, sfreq), np.eye(len(clips))
+    weights = special.softmax(-spatial.distance.cdist(levels, levels, "sqeuclidean") / 3 - 50 * own, axis=1) + 0.1 * own
+    gram, cross = (np.tensordot(weights, pasts.swapaxes(1, 2) @ one, 1) for one in (pasts, wanted))
+    gains = np.linalg.solve(gram + 1e-3 * np.eye(bins.shape[1]), cross)
+    return np.asarray(np.einsum("cb,cbt->ct", clips[:, -past:] @ bins, gains))
+
+
 def solve(p: kit.Parameters) -> kit.Answer:
-    """Linear, amplitude-dependent and kernel regression, learnt within the clips on a short and on a long past."""
+    """Averages linear, amplitude-dependent and kernel regression within the clips, and one that suits each spectrum."""
     clips, sfreq = sleep_clips.near_100_hz(sleep_clips.read(), p["sfreq"])
-    forecast = (forecast_from(clips, sfreq, 1, 6) + forecast_from(clips, sfreq, 2, 3)) / 2
+    forecast = forecast_from(clips, sfreq, 1, 6) + forecast_from(clips, sfreq, 2, 3)
+    forecast = (forecast + forecast_by_spectrum(clips, sfreq)) / 3
     return {"forecast": kit.save_table("forecast.csv", table(forecast))}
 
 

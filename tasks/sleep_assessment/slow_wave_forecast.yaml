@@ -5,7 +5,7 @@ family: recover a withheld channel or stretch
 difficulty: medium
 needs: {conditions: [sleep, deep_sleep, whole_night], channels: {eeg: 1}, seconds: 540, longest: 5400}
 per_recording: 3
-ceiling: 47
+ceiling: 48
 instruction: >
   Our device plays tones in step with the slow waves of sleep. It has a delay, so it must know where the EEG is about to go.
   clips.npy is a NumPy array of clips by samples, numbered from 0, from one person's sleep: channel {channel}, at {sfreq} Hz, in

@@ -92,7 +92,7 @@ class CycleModel(NamedTuple):
         phases = _phases_at(known.times + starts, marks)[:, None]
         known_cross, known_gram = (one.sum(axis=(0, 1)) for one in self._products(known, phases)[:2])
         cross, gram, total = self._products(clips, rates[:, None] * clips.times[:, None])
-        turns, count = _turns(self.harmonics), max(1, np.count_nonzero(clips.weights))
+        turns, count = _turns(self.harmonics), max(1, int(np.count_nonzero(clips.weights)))
         start = known_gram + self.penalty * np.diag(np.repeat(np.arange(1.0, self.harmonics + 1), 2))
         floor = np.diag(0.05 * np.diag(total) / count + 1e-9)
         learnt = prior = special.softmax(-0.5 * _RATES**2)
@@ -111,7 +111,7 @@ class CycleModel(NamedTuple):
         # Only the calibration tells where in the cycle the marks lie.
         fits = np.sum(white.mean(axis=0) * (known_cross - turned.mean(axis=0) @ known_gram / 2), axis=(1, 2))
         late = np.angle(special.softmax(fits) @ np.exp(2j * np.pi * _PHASES)) / (2 * np.pi)
-        return np.roll(chances, -round(late * len(_PHASES)), axis=2)
+        return np.asarray(np.roll(chances, -round(late * len(_PHASES)), axis=2))
 
     def _products(self, samples: Samples, phases: Array) -> tuple[Array, Array, Array]:
         """By clip and rate, of the features and of the harmonics with the harmonics. Then of the features, in all."""
