@@ -22,6 +22,7 @@ from bbtui.dialogs.help import HelpDialog
 from bbtui.screens.home import HomeScreen, screen_of
 from bbtui.state.write_queue import flush_writes
 from bbtui.widgets.key_bar import keys_of
+from bbtui.widgets.terminal_images import Graphics, allow_true_colour
 
 if TYPE_CHECKING:
     from bbcore import Findings
@@ -86,6 +87,8 @@ class ConsoleApp(InOrderApp):
         self._first_run, self._audit = run, audit
         self.previewer: Previewer | None = None
         """Started by the first preview, and kept for the others."""
+        self.graphics: Graphics | None = None
+        """What the terminal can draw, once an image has been previewed."""
         self.animation_level = "none"  # each frame is traffic over SSH
 
     def on_mount(self) -> None:
@@ -131,6 +134,7 @@ class ConsoleApp(InOrderApp):
 
 def run_console(folder: RunFolder | None, audit: "Findings | None" = None) -> int:
     """Gives the exit code."""
+    allow_true_colour()
     app = ConsoleApp(folder, audit)
     app.run()
     if folder and folder.is_live():

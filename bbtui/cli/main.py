@@ -43,6 +43,7 @@ for control in (
 ):
     app.command()(control)
 app.command()(results.show)
+app.command()(results.files)
 app.command()(report.report)
 app.command(cls=report.DiffCommand)(report.diff)
 app.command()(doctor.doctor)

@@ -1,6 +1,7 @@
-"""`bbtui show`."""
+"""`bbtui show` and `files`."""
 
 from collections.abc import Callable, Sequence
+from pathlib import Path
 from typing import Annotated, Any
 
 import typer
@@ -75,6 +76,24 @@ def _print_health(health: Health, manifest: Manifest) -> None:
     outlook = " · ".join(filter(None, (health_text.end(health), health_text.projected_cost(health))))
     for line in filter(None, (outlook, *health.warnings)):
         print(text.clean(line))
+
+
+def files(
+    name: RunName,
+    attempt: Annotated[str, typer.Argument(help="An attempt's id, or its start.")],
+    output: Annotated[
+        Path | None, typer.Option("-o", "--output", metavar="FOLDER", help="Save all but the inputs there.")
+    ] = None,
+    as_json: AsJson = False,
+) -> None:
+    """List or save an attempt's artifacts, the figures that it showed, and its references, with their figure."""
+    found = open_run(name).files(attempt, output)
+    if as_json:
+        print_json(found)
+    else:
+        print_table(
+            ("role", "file", "path"), [(one["role"], one["name"], one["path"] or one["absent"]) for one in found]
+        )
 
 
 def _print_attempts(attempts: Sequence[Attempt], review: Review, found: Callable[[TryRecord], str] | None) -> None:

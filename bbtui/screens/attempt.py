@@ -72,6 +72,7 @@ class AttemptScreen(BaseScreen[int], LabelActions, DebugActions):
         Binding("o", "override", "Override", tooltip="Give this check another score, with a reason."),
         Binding("s", "compare", "Side by side", tooltip="With the other attempts at the same instance."),
         Binding("i", "plot_input", "Input", tooltip="Plot the input signal and its spectrum."),
+        Binding("z", "figure", "Figure", tooltip="Open its figure. In the transcript, the next that a cell showed."),
         Binding(
             "r",
             "reference",
@@ -103,7 +104,7 @@ class AttemptScreen(BaseScreen[int], LabelActions, DebugActions):
         self._text = TextView()
         self._tabs = TabLine(_TABS, "checks" if self._try.checks else "transcript")
         self._scrolled: dict[str, int] = {}
-        self._drawn_for = 0
+        self._drawn_for, self._has_figures = 0, False
         self._events_shown: list[int] = []
         self._traced: tuple[TryView, str] | None = None
 
@@ -174,6 +175,9 @@ class AttemptScreen(BaseScreen[int], LabelActions, DebugActions):
             self._checks.move_to(next((n for n, check in enumerate(shown.checks) if check_falls_short(check)), 0))
             self._scrolled.clear()
         self._fill(keep_place=keep_place)
+        if self._has_figures != bool(shown.figures):
+            self._has_figures = not self._has_figures
+            self.refresh_bindings()
 
     def _show_tab(self) -> None:
         self._checks.display, self._files.display = self._tab == "checks", self._tab == "files"
@@ -212,7 +216,7 @@ class AttemptScreen(BaseScreen[int], LabelActions, DebugActions):
     def _preview(self, file: File) -> None:
         from bbtui.screens.preview import PreviewScreen  # it loads numpy and the plotting library
 
-        self.app.push_screen(PreviewScreen(file, self._try.files))
+        self.app.push_screen(PreviewScreen(file, self._try.files, self._try.attempt))
 
     def _say(self, message: str) -> None:
         said = self.query_one("#said", Static)
@@ -286,6 +290,13 @@ class AttemptScreen(BaseScreen[int], LabelActions, DebugActions):
         else:
             self._say("This attempt has no input file on record.")
 
+    def check_action(self, action: str, parameters: tuple[object, ...]) -> bool:
+        return action != "figure" or self._has_figures
+
+    def action_figure(self) -> None:
+        in_view = self._events_shown[self._text.top_block :] if self._tab == "transcript" else []
+        self._preview(self._try.figure_from(in_view[0]) if in_view else self._try.figures[0])
+
     def action_reference(self) -> None:
         check = self._checks.current
         if file := check and reference_of(check, self._try.instance, self._try.files):
@@ -334,7 +345,7 @@ class AttemptScreen(BaseScreen[int], LabelActions, DebugActions):
 
     def _text_in_view(self) -> str:
         if self._tab == "files":
-            return "\n".join(str(file.path) for file in self._files.rows)
+            return "\n".join(str(file.path) for file in self._files.rows if not file.drawn_for)
         return (self._try.report or "") if self._tab == "report" else self._text.plain
 
     def action_copy(self) -> None:

@@ -19,7 +19,7 @@ from bbcore.api.facades.triage import (
     files_of,
     reference_of,
 )
-from bbcore.transcript.events import Event, Started
+from bbcore.transcript.events import Event, Shown, Started
 from bbcore.transcript.naming import Name
 from bbcore.transcript.provenance import Trail, place_in_report
 from bbtui.formatting import scan_text, text
@@ -84,6 +84,17 @@ class TryView:
         cited = work[min(result.event, len(work) - 1)]
         return max((place for place, event in enumerate(self.events) if event == cited), default=None)
 
+    @cached_property
+    def figures(self) -> list[File]:
+        """The model's. It reads no instance, so that stepping through attempts stays quick."""
+        return [file for file in files_of(self.folder, None, None) if file.is_image]
+
+    def figure_from(self, place: int) -> File:
+        """The first that a cell showed from this event on, or else the last figure."""
+        earlier = sum(isinstance(event, Shown) and bool(event.file) for event in self.events[:place])
+        shown = [file for file in self.figures if file.role == "shown"]
+        return shown[earlier] if earlier < len(shown) else self.figures[-1]
+
     def passage(self, check: CheckResult) -> tuple[int, int] | None:
         if check.field is None:
             return None
@@ -137,8 +148,8 @@ class TryView:
     def _file_blocks(self, check: CheckResult, width: int) -> Iterator[Text]:
         if file := artifact_of(check, self.folder, self.files):
             yield fact("File", f"{file.name}, {file_size(file)}. Enter previews it.", width)
-        if check.scale and (file := reference_of(check, self.instance, self.files)):
-            yield fact("Truth", f"{file.name}, {file_size(file)}. r previews it.", width)
+        if (file := reference_of(check, self.instance, self.files)) and (check.scale or file.drawn_for):
+            yield fact("Truth" if check.scale else "Solution", f"{file.name}, {file_size(file)}. r previews it.", width)
 
     def report_blocks(self) -> list[Text]:
         """The passages that fields were taken from are underlined."""
@@ -176,4 +187,4 @@ class TryView:
 
 
 def file_size(file: File) -> str:
-    return file.absent or decimal(size_of(file.path))
+    return file.absent or ("drawn on demand" if file.drawn_for else decimal(size_of(file.path)))

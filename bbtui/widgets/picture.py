@@ -1,4 +1,4 @@
-"""An image drawn with characters, from pixels that a sandbox has decoded."""
+"""An image or a trace drawn with characters, from what a sandbox has decoded."""
 
 import numpy as np
 from numpy.typing import NDArray
@@ -28,9 +28,33 @@ def in_colour(rgb: bytes, size: tuple[int, int], columns: int, rows: int) -> lis
 def in_dots(rgb: bytes, size: tuple[int, int], columns: int, rows: int) -> list[Text]:
     """Eight dots a cell. It needs no colour, and keeps the thin lines of a plot."""
     grey = _fitted(rgb, size, columns, rows, (4, 2)).mean(axis=2)
-    ink = np.abs(grey - np.median(grey)) > _INK
+    return [Text(line) for line in _braille(np.abs(grey - np.median(grey)) > _INK)]
+
+
+def trace_in_dots(low: NDArray[np.float64], high: NDArray[np.float64], columns: int, rows: int) -> list[str]:
+    """From the lowest and the highest value of each stretch of time. It fills the rows, and NaN leaves a gap."""
+    if not np.isfinite(low).any():
+        return [""] * rows
+    starts = np.linspace(0, len(low), 2 * columns, endpoint=False).astype(int)
+    top, span = np.nanmax(high), np.nanmax(high) - np.nanmin(low)
+    upper, lower = (
+        np.round(
+            ((top - extreme.reduceat(values, starts)) / span if span else values[starts] * 0 + 0.5) * (4 * rows - 1)
+        )
+        for extreme, values in ((np.fmax, high), (np.fmin, low))
+    )
+    # Each column reaches the one before, so that a steep line has no holes.
+    upper[1:], lower[1:] = (
+        np.where(lower[:-1] < upper[1:], lower[:-1] + 1, upper[1:]),
+        np.where(upper[:-1] > lower[1:], upper[:-1] - 1, lower[1:]),
+    )
+    dots = np.arange(4 * rows)[:, None]
+    return _braille((upper <= dots) & (dots <= lower))
+
+
+def _braille(ink: NDArray[np.bool_]) -> list[str]:
     cells = (ink.reshape(len(ink) // 4, 4, -1, 2) * _BRAILLE_BITS[None, :, None, :]).sum(axis=(1, 3))
-    return [Text("".join(chr(0x2800 + dots) for dots in row)) for row in cells.tolist()]
+    return ["".join(chr(0x2800 + dots) for dots in row) for row in cells.tolist()]
 
 
 def _fitted(rgb: bytes, size: tuple[int, int], columns: int, rows: int, cell: tuple[int, int]) -> NDArray[np.float64]:

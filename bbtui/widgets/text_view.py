@@ -76,6 +76,10 @@ class TextView(ScrollView, can_focus=True):
     def room(self) -> int:
         return self.scrollable_content_region.width
 
+    @property
+    def top_block(self) -> int:
+        return self._rows[min(self.scroll_offset.y, len(self._rows) - 1)].block if self._rows else 0
+
     def show(self, blocks: Sequence[Text], *, keep_place: bool = False) -> None:
         self.blocks = blocks
         self._wrap()

@@ -7,7 +7,7 @@ from rich.syntax import Syntax
 from rich.text import Text
 
 from bbcore.api.facades.triage import gap_marker
-from bbcore.transcript.events import Asked, Cell, Event, Output, Replied, Started, Traceback, Waited
+from bbcore.transcript.events import Asked, Cell, Event, Output, Replied, Shown, Started, Traceback, Waited
 from bbcore.transcript.turns import with_turns
 from bbtui.formatting.text import clean, plain
 from bbtui.widgets.tree import is_step, step_lines
@@ -59,6 +59,9 @@ def transcript_blocks(events: Sequence[Event], width: int) -> dict[int, Text]:
         elif isinstance(event, Output):
             heading = f"Output · {event.status} · {event.seconds:.2f} s"
             blocks[place] = section(heading, plain(body or event.error or "(none)"), "red" if event.error else "bold")
+        elif isinstance(event, Shown):
+            about = f"{body}, which the model did not see" if event.file else body
+            blocks[place] = section("Figure", plain(about), "bold green")
         elif not isinstance(event, Asked | Started):
             style = "bold yellow" if isinstance(event, Waited | Traceback) else "bold"
             blocks[place] = section(event.kind.replace("_", " ").capitalize(), plain(body), style)

@@ -22,13 +22,13 @@ from bbcore.store.formats import TryRecord
 from bbcore.transcript.events import Asked, Cell, Event, Finished, Output, Replied, Reported, Started
 from bbcore.transcript.turns import with_turns
 from bbcore.triage import filters
-from bbcore.triage.previews import File, Previewer, files_of
+from bbcore.triage.previews import Previewer
 from bbcore.triage.review import Review
+from bbcore.triage.try_files import File, files_of
 from bbcore.values import show
 
 MOST_ATTEMPTS = 500
 _MOST_FIGURES = 12
-_IMAGES = (".png", ".jpg", ".jpeg", ".webp", ".gif", ".tif", ".tiff", ".bmp")
 _VALUE_CHARS, _STEP_CHARS, _REPORT_CHARS = 1000, 20_000, 200_000
 
 
@@ -121,7 +121,7 @@ class _Reader:
         kept, drawn = self._folder.try_folder(record.attempt, record.number), 0
         for file in files_of(kept, kept.submission(), None):
             name = self._text(file.name, _VALUE_CHARS)
-            if file.absent or file.path.suffix.lower() not in _IMAGES:
+            if file.absent or not file.is_image:
                 yield Artifact(name, remark=file.absent or "not shown here"), None
             elif is_withheld:
                 yield Artifact(name, remark=f"left out, since {record.dataset} may not be passed on"), None

@@ -192,6 +192,15 @@ class Run:
             "in_flight": [one.model_dump(mode="json") for one in journal.in_flight(state)],
         }
 
+    def files(self, attempt: str, output: str | Path | None = None) -> list[dict[str, Any]]:
+        """An attempt's artifacts, shown figures, references and inputs: `role`, `name`, `path`, and why it is `absent`.
+
+        With `output`, all but the inputs are copied into that folder, and the reference's figure is drawn for it.
+        """
+        from bbcore.triage.attempt_files import attempt_files
+
+        return attempt_files(self._reopened(), attempt, None if output is None else user_path(output))
+
     def report(self) -> list[dict[str, Any]]:
         """For each track, model, paradigm, effort and prompt: a row for each subset, and one overall."""
         from bbcore.analysis.analyses import leaderboard

@@ -17,7 +17,7 @@ from bbcore.runner import control
 from bbcore.runner.sharing import closed_datasets, keys_to_mask
 from bbcore.sandbox.artifacts import FOLDER
 from bbcore.store.arms import attempt_id
-from bbcore.store.folder import RunFolder
+from bbcore.store.folder import FIGURES, RunFolder
 from bbcore.store.pending import PendingRescore
 from bbcore.suite.instance import ORIGIN
 
@@ -86,7 +86,7 @@ def _restricted(folder: RunFolder, files: dict[str, Path], closed: set[str], wan
     by_attempt = {attempt_id(one.id, *slot): one for one in instances for slot in folder.manifest.slots()}
     inputs = {file.sha256 for one in instances for file in one.brief.inputs}
     for name, path in files.items():
-        if (parts := name.split("/"))[3:4] == [FOLDER]:
+        if (parts := name.split("/"))[3:4] in ([FOLDER], [FIGURES]):
             dataset = by_attempt[parts[1]].dataset if parts[1] in by_attempt else "an unknown dataset"
             if file_digest(path) in inputs:
                 yield Artifact(path=name, dataset=dataset, is_input=True)

@@ -8,6 +8,8 @@ from pydantic import model_validator
 from bbcore.checks.mode import FileMode
 from bbcore.checks.verdict import Verdict
 
+IMAGE_SUFFIXES = (".png", ".jpg", ".jpeg", ".webp", ".gif", ".tif", ".tiff", ".bmp")
+
 
 class Signal(FileMode):
     NAME = "signal"

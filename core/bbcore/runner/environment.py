@@ -100,6 +100,8 @@ class AttemptEnvironment:
         stream("")
         self._seconds += result.seconds
         recorder.add(Output(text=result.output, status=result.status, seconds=result.seconds, error=result.error))
+        for figure in recorder.figures.keep(result):
+            recorder.add(figure)
         if "No space left on device" in result.output and await self._sandbox.disk_is_full():
             raise Ended("disk_full", "the one with the workspace")
         if result.status != "ok":

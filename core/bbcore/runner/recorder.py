@@ -8,6 +8,7 @@ from typing import Any
 
 from bbcore.base.files import valid_text
 from bbcore.models.client import Message, Reply, Request, Role, Usage, add_by_role
+from bbcore.runner.figures import FigureKeeper
 from bbcore.runner.job import Job
 from bbcore.store.folder import TryFolder
 from bbcore.store.formats import Activity
@@ -24,6 +25,7 @@ class Recorder:
         folder.path.mkdir(parents=True, exist_ok=True)
         self._transcript = LineWriter(folder.transcript_path)
         self._feed = feed
+        self.figures = FigureKeeper(folder)
         self.agent: str | None = None
         """The specialist at work. Its events hang below the delegation."""
         self.stalled = False

@@ -177,7 +177,18 @@ class LocalSandbox(Sandbox):
         traceback = valid_text(str(reply.get("traceback", "")))
         output.add(traceback.encode())
         status: Literal["ok", "error", "interrupted"] = "interrupted" if overran else "error" if traceback else "ok"
-        return CellResult(status, output.text(), output.length, seconds, last_line(traceback))
+        shown = count if isinstance(count := reply.get("shown"), int) else 0
+        drawn = await self._draw_figures(fork) if shown else ()
+        self.seconds = seconds
+        return CellResult(status, output.text(), output.length, seconds, last_line(traceback), shown, drawn)
+
+    async def _draw_figures(self, fork: Fork) -> list[str]:
+        """Off the clock. What a thread prints meanwhile, or a crash, is left for the next cell to find."""
+        reply, overran = await self._exchange(fork, {"figures": True}, _PRELOAD_SECONDS, None)
+        if overran and reply is None:
+            raise Ended("sandbox_fault", "it did not come back from drawing a cell's figures")
+        drawn = reply and reply.get("figures")
+        return [one for one in drawn if isinstance(one, str)] if isinstance(drawn, list) else []
 
     async def call(self, function: str, timeout: float, /, **arguments: object) -> Any:
         request = {"function": function, "arguments": arguments}
@@ -215,12 +226,15 @@ class LocalSandbox(Sandbox):
         return f"ended with exit code {code}" if code >= 0 else f"ended by a signal ({signal.strsignal(-code)})"
 
     async def _exchange(
-        self, fork: Fork, request: Mapping[str, object], timeout: float, output: Output
+        self, fork: Fork, request: Mapping[str, object], timeout: float, output: Output | None
     ) -> tuple[dict[str, Any] | None, bool]:
         """Send a request. Gives the reply, or None if there was none, and whether the time ran out."""
         loop = asyncio.get_running_loop()
 
         def collect() -> bool:
+            if output is None:
+                loop.remove_reader(fork.output)
+                return False
             try:
                 data = os.read(fork.output, _PIPE_BYTES)
             except BlockingIOError:

@@ -22,6 +22,9 @@ class CellResult:
     seconds: float
     error: str = ""
     """The last line of the traceback, or how the process ended."""
+    figures_shown: int = 0
+    figures: Sequence[str] = ()
+    """Those of them that were drawn, as files in base64. The cell may have put anything there."""
 
 
 class JobFailed(Exception):

@@ -31,6 +31,8 @@ from bbcore.transcript.events import Event, Note, Replied, read_event
 
 R = TypeVar("R", bound=Record)
 _MANIFEST = "run.json"
+FIGURES = "figures"
+"""In a try's folder: those that its cells showed."""
 
 
 def read_record(kind: type[R], path: Path) -> R | None:

@@ -135,6 +135,15 @@ class Output(Result):
     error: str = ""
 
 
+class Shown(Event):
+    """A figure that the last cell showed. Without a `file`, its text says how many were not kept."""
+
+    IN_FEED = False
+    kind: str = "shown_figure"
+    file: str = ""
+    """In the try's folder."""
+
+
 class CellFailed(Event):
     """In the feed only."""
 

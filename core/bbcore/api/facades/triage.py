@@ -24,11 +24,12 @@ from bbcore.triage.facts import (
     unlabelled_failures,
 )
 from bbcore.triage.groups import FAILING_BELOW, Group, group_attempts, groups_with
-from bbcore.triage.previews import File, Previewer, artifact_of, files_of, reference_of
+from bbcore.triage.previews import Previewer
 from bbcore.triage.review import Review
 from bbcore.triage.search.contents import Sought, first_match
 from bbcore.triage.search.index import Index
 from bbcore.triage.suggestions import Agreement, accepting, agreement
+from bbcore.triage.try_files import File, artifact_of, figure_beside, files_of, reference_of
 from bbcore.values import as_label, as_number, show
 
 __all__ = [
@@ -70,6 +71,7 @@ __all__ = [
     "exporting",
     "failures",
     "falls_short",
+    "figure_beside",
     "files_of",
     "filters",
     "first_match",

@@ -18,7 +18,7 @@ import traceback
 from pathlib import Path
 from typing import Any
 
-from bbcore.sandbox.worker import jobs, memory, notebook, paths
+from bbcore.sandbox.worker import figures, jobs, memory, notebook, paths
 from bbcore.sandbox.worker.confinement import Confinement, ConfiningCommand, PlainFork, hand_over, restrict_calls
 from bbcore.sandbox.worker.site import sitecustomize
 
@@ -100,14 +100,20 @@ def serve_session(channel: int, confinement: Confinement, setup: dict[str, Any] 
             return reply({"traceback": traceback.format_exc()})
         del jobs.__file__  # or IPython's autoreload would try to read it
         interpreter, sys.modules[jobs.NAME] = notebook.Interpreter(), jobs
+        shown = figures.ShownFigures()
         reply({"pid": setup["pid"]})
         for line in requests:
             request = json.loads(line)
             if "preload" in request:
                 preload(request["preload"])
                 reply({})
+            elif "code" in request:
+                shown.begin_cell()
+                reply({**interpreter.run(request["code"]), "shown": shown.shown})
+            elif "figures" in request:
+                reply({"figures": shown.draw()})
             else:
-                reply(interpreter.run(request["code"]) if "code" in request else interpreter.call(**request))
+                reply(interpreter.call(**request))
             if not select.select([channel], [], [], IDLE_SECONDS)[0]:  # requests come singly, so none is buffered
                 memory.give_back()
     return None
