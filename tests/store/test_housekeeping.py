@@ -11,9 +11,11 @@ from analysis_helpers import ended, given_run
 from bbcore.base import claims, locations
 from bbcore.base.files import digest
 from bbcore.runner.control import holding_the_lock
+from bbcore.store import lock
 from bbcore.store.folder import RunFolder, create_run, find_run, run_names
 from bbcore.store.formats import DebugOrigin, State
 from bbcore.store.pending import PendingRescore
+from bbcore.store.scans import Scans
 from bbcore.suite.brief import Brief, InputFile
 from bbcore.suite.instance import AnswerKey, Instance
 from consoles import answer, console, see
@@ -80,6 +82,10 @@ def test_a_live_run_is_refused_and_a_change_that_fails_leaves_the_links(family):
             for change in (lambda: bbcore.remove_run("first"), lambda: bbcore.rename_run("first", "new")):
                 with pytest.raises(bbcore.UsageError, match=why):
                     change()
+    scanning = lock.acquire(Scans(find_run("first").path).path.with_suffix(".lock"))
+    with pytest.raises(bbcore.UsageError, match="being scanned"):
+        bbcore.remove_run("first")
+    os.close(scanning)
     assert links() == before | {"aaa": "first"} and "first" in run_names()
 
 

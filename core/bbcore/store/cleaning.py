@@ -87,7 +87,7 @@ def _files_of(*some: Claim) -> set[str]:
 def _remove(folders: Sequence[Path]) -> None:
     """With the entries of the build cache that name them."""
     gone = {folder.name for folder in folders}
-    for entry in (locations.data() / "instances").glob("[0-9a-f]" * 64 + ".json"):
+    for entry in (locations.data() / "instances").glob("*.json"):
         if not gone.isdisjoint(claims.checksums_in(entry)):
             entry.unlink()
     for folder in folders:

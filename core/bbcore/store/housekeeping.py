@@ -18,6 +18,10 @@ from bbcore.store.folder import composed, require_free_name, run_names
 from bbcore.store.formats import REMOVED
 
 _MANIFESTS = ("run.json", "pending-rescore/run.json")
+_LOCKS = {
+    "runner.lock": "is live. Wait for its end, or: bbtui stop {}",
+    "scans.lock": "is being scanned. Wait for the scan's end.",
+}
 Json = dict[str, Any]
 
 
@@ -97,22 +101,24 @@ def _listed(run: str | Path) -> Path:
 
 
 def _require_idle(path: Path) -> None:
-    if lock.is_held(path / "runner.lock"):
-        raise _live(path)
+    for name in _LOCKS:
+        if lock.is_held(path / name):
+            raise _busy(path, name)
 
 
-def _live(path: Path) -> UsageError:
-    return UsageError(f"Run {path.name!r} is live. Wait for its end, or: bbtui stop {path.name}")
+def _busy(path: Path, lock_name: str) -> UsageError:
+    return UsageError(f"Run {path.name!r} {_LOCKS[lock_name].format(path.name)}")
 
 
 @contextmanager
 def _changing(path: Path, called: str) -> Iterator[None]:
-    """Holds the run's lock, and has other runs call it `called`. They are put back if the block fails."""
+    """Holds the run's locks, and has other runs call it `called`. They are put back if the block fails."""
     try:
         with ExitStack() as held, ExitStack() as undo:
-            if (descriptor := lock.acquire(path / "runner.lock")) is None:
-                raise _live(path)
-            held.callback(os.close, descriptor)
+            for name in _LOCKS:
+                if (descriptor := lock.acquire(path / name)) is None:
+                    raise _busy(path, name)
+                held.callback(os.close, descriptor)
             for run, file, values in list(_links_to(path)):
                 if file.parent != run and lock.is_held(run / "runner.lock"):  # it will write its manifest again
                     raise UsageError(f"Run {run.name!r} repeats {path.name!r} and is being rescored. Wait for its end.")
