@@ -53,7 +53,7 @@ def show(
         print(text.clean(f"Run {folder.name} is {state.status}: {counts}. {state.message}".strip()))
         print(text.spending(journal.usage_so_far(state)))
         if state.status != "finished":
-            _print_health(health_of(folder, progress, thorough=False), folder.manifest)
+            _print_health(health_of(folder, progress), folder.manifest)
 
 
 def _found_in(folder: RunFolder, review: Review, where: str, sort: str | None) -> Callable[[TryRecord], str] | None:

@@ -190,6 +190,6 @@ class HealthMeter:
         return sum((one.requests for one in in_flight if one.model == model), requests), endings
 
 
-def health_of(folder: RunFolder, progress: Progress, *, thorough: bool = True) -> Health:
+def health_of(folder: RunFolder, progress: Progress) -> Health:
     """For a single look."""
-    return HealthMeter(folder, thorough=thorough).read(progress.journal, progress.state, time.time())
+    return HealthMeter(folder, thorough=True).read(progress.journal, progress.state, time.time())

@@ -19,6 +19,7 @@ from bbcore.store.requests import Requests
 from bbcore.store.tries import AMOUNTS, ROLES, usage_from
 
 _LATEST = 100
+_MOST_TRANSCRIPTS = 1000
 _NO_ROWS = np.zeros(0, np.intp)
 ReadRequests = Callable[[TryRecord], tuple[Requests, float]]
 
@@ -76,13 +77,14 @@ class ModelTally:
 
 
 class Tally:
-    """`read_requests` is for the records that have no count of them."""
+    """`read_requests` is for the records that have no count of them, unless they are too many to wait for."""
 
     def __init__(self, journal: Journal, read_requests: ReadRequests | None = None) -> None:
         self._tries, self._attempts = journal.tries, journal.attempts.values()
         columns, usage = self._tries.columns, self._tries.usage
         self._requests, self._reply_seconds = columns["requests"], columns["reply_seconds"].numbers.copy()
-        if read_requests and len(without := np.flatnonzero(self._requests.test(lambda one: one is None))):
+        without = np.flatnonzero(self._requests.test(lambda one: one is None))
+        if read_requests and 0 < len(without) <= _MOST_TRANSCRIPTS:
             requests, seconds = zip(*(read_requests(self._tries[row]) for row in without.tolist()), strict=True)
             self._requests, self._reply_seconds[without] = self._requests.with_items(without, requests), seconds
         cost, read, written = (usage[:, AMOUNTS.index(name)].sum(axis=0) for name in ("cost", "input", "output"))
