@@ -25,7 +25,7 @@ def save(app: ConsoleApp, name: str) -> None:
 async def draw(run: bbcore.Run) -> None:
     folder = RunFolder(run.path)
     app = ConsoleApp(folder)
-    async with app.run_test(size=(100, 30)) as pilot:
+    async with app.run_test(size=(100, 32)) as pilot:
         while len(folder.journal().attempts) < 40:
             await pilot.pause(0.1)
         save(app, "live.svg")
