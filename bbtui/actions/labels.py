@@ -15,7 +15,7 @@ from bbtui.state.run_view import RunView
 _KEYS = dict(zip("UMCTSZVPAFINWBO", LABELS, strict=True))
 _OTHER, _NONE = "another…", "no label"
 LABEL_BINDINGS: list[BindingType] = [
-    Binding("y", "agree", "Agree", tooltip="Take the cause as the label, and go to the next unlabelled failure."),
+    Binding("y", "agree", "Accept", tooltip="Take the cause as the label, and go to the next unlabelled failure."),
     Binding("l", "pick_label", "Label", tooltip="Choose a label or type one, and go to the next unlabelled failure."),
     Binding(
         "Y", "accept", "Accept suggestion", show=False, tooltip="Take the cause that a model suggested as the label."

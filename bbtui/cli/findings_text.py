@@ -3,6 +3,7 @@
 import shutil
 import sys
 import textwrap
+from collections.abc import Collection
 
 from bbcore import Findings
 from bbcore.api.facades.basics import one_line
@@ -12,9 +13,10 @@ from bbtui.cli.standing_text import print_standing
 from bbtui.formatting.grid import Grid
 
 
-def print_findings(findings: Findings) -> None:
+def print_findings(findings: Findings, only_with_rows: Collection[str] = ()) -> None:
     width = shutil.get_terminal_size().columns if sys.stdout.isatty() else 500
-    for number, table in enumerate(findings.tables()):
+    tables = [(name, findings.table(name, track)) for track in findings.tracks for name in findings.analyses]
+    for number, table in enumerate(table for name, table in tables if table.lines or name not in only_with_rows):
         print("\n" * bool(number) + table.title.upper())
         if table.lines:
             _print_in_parts(table, width)

@@ -26,6 +26,7 @@ Detach = Annotated[bool, typer.Option("--detach", help="Return at once and leave
 _POLL_SECONDS = 0.1
 _BUDGET_SECONDS = 5
 _CLOCK_ROUNDING = 0.001
+_DOUBTS_SHOWN = 5
 
 
 def wait_for_run(folder: RunFolder, detach: bool, since: float = math.inf) -> None:
@@ -40,6 +41,8 @@ def wait_for_run(folder: RunFolder, detach: bool, since: float = math.inf) -> No
     journal, state = progress.journal, progress.state
     print_report(Run(folder).report())
     print_standing(folder.name, standing_of(RunFolder(folder.path).manifest, journal.attempts.values()))
+    if folder.manifest.cases:
+        _say_doubts(RunFolder(folder.path))
     say(f"Run {folder.name} is {state.status}. {text.spending(journal.usage)}")
     if state.message:
         say(state.message)
@@ -58,6 +61,16 @@ def wait_for_run(folder: RunFolder, detach: bool, since: float = math.inf) -> No
         raise typer.Exit(EXIT_STOPPED)
     if journal.errors or lost or state.left_undone or state.status != "finished":
         raise typer.Exit(EXIT_LEFT_OVER)
+
+
+def _say_doubts(folder: RunFolder) -> None:
+    from bbcore.api.facades.findings import doubted_answers
+
+    doubts = list(doubted_answers(folder))
+    for doubt in doubts[:_DOUBTS_SHOWN]:
+        say(f"Check the answer: {doubt}")
+    if len(doubts) > _DOUBTS_SHOWN:
+        say(f"`bbtui tasks audit {folder.name}` lists {len(doubts) - _DOUBTS_SHOWN} more.")
 
 
 def _print_until_the_end(folder: RunFolder, presses: list[int]) -> None:

@@ -26,6 +26,7 @@ _RENAME = "A display name for a model, paradigm, effort, prompt, run or column. 
 _FAIL_UNDER = "Exit with 1 if a model's overall score is under this, or too few of its attempts are scored."
 _FAIL_IF_WORSE = "Exit with 1 if B is more than POINTS (0 if left out) worse overall, or too few attempts are scored."
 _MIN_COVERAGE = "The share of each subset's attempts that a gate needs scored, from 0 to 1. Default: 0.9."
+_OPTIONAL_ANALYSES = ("paradigms", "effort", "ceilings", "twins")
 
 MinCoverage = Annotated[float | None, typer.Option(metavar="SHARE", help=_MIN_COVERAGE)]
 Formats = Annotated[list[str] | None, typer.Option("--format", "-f", help=_FORMATS)]
@@ -162,7 +163,7 @@ def deliver(
     elif not output:
         from bbtui.cli.findings_text import print_findings
 
-        print_findings(findings)
+        print_findings(findings, only_with_rows=() if analyses else _OPTIONAL_ANALYSES)
     if gate := findings.gate:
         sys.stdout.flush()  # so that the verdict is last in a log of both streams
         for reason in gate["reasons"]:

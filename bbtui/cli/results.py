@@ -18,7 +18,9 @@ from bbtui.formatting import health_text, scan_text, text
 
 def show(
     name: RunName,
-    attempt: Annotated[str | None, typer.Argument(help="An attempt's id, or its start, to see its checks.")] = None,
+    attempt: Annotated[
+        str | None, typer.Argument(help="An attempt's id, its start or an instance, to see the checks.")
+    ] = None,
     where: Filter = None,
     sort: Annotated[str | None, typer.Option(metavar="KEY", help="Such as score, or -tokens for most first.")] = None,
     as_json: AsJson = False,

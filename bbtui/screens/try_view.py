@@ -124,6 +124,8 @@ class TryView:
         if label := review.label(self.attempt):
             summary.append(text.plain(f" {label} ", "bold reverse")).append("  ")
         summary.append(text.plain(" · ".join(facts)))
+        if self.view.folder.manifest.cases and self.instance and self.instance.origin:
+            summary.append("\n").append(text.plain(self.instance.origin, "dim"))
         if record.detail:
             summary.append("\n").append(text.plain(f"{cause_of(record)}  ", "bold")).append(text.plain(record.detail))
         return summary

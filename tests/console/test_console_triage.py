@@ -78,7 +78,7 @@ async def test_groups_show_the_task_that_every_model_fails_and_take_one_label(fo
         await pilot.click("KeyBar", (22, 0))
         await see(pilot, "Group by")
         await pilot.press("escape", "question_mark")
-        await see(pilot, "key=x is x", "Agree. Take the cause")
+        await see(pilot, "key=x is x", "Accept. Take the cause")
         await pilot.press("escape", "ctrl+p")
         await see(pilot, "Search for commands")
         paste(pilot, "Failures")

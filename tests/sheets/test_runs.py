@@ -8,6 +8,7 @@ import pytest
 from textual.widgets import Input
 
 import bbcore
+from bbcore.analysis.audit import doubted_answers
 from bbcore.debugger.planning import plan_new
 from bbcore.runner.plan import plan_run
 from bbcore.store.folder import RunFolder
@@ -84,6 +85,10 @@ def test_a_run_is_confined_and_rescored_here_and_elsewhere(server, lab, tmp_path
     rows[1]["answer"] = "9"
     done = bbtui("rescore", moved.path, "--cases", write_table(lab / "t.csv", *rows[::-1]))
     assert done.returncode == 0, done.stderr
+    assert bbcore.analyse(moved.path).warnings == []
+    write_table(lab / "t.csv", *rows[::-1])
+    assert "its table was saved after these scores" in bbcore.analyse(moved.path).warnings[0]
+    assert "From your table: b.edf" in bbtui("show", moved.path, ids[1]).stdout
     assert "Row 4 (b.edf): it was 19 ± 0.25, and is now the number 9 ± 0.25 Hz." in done.stderr
     assert f"moved 1 score:\n  {ids[1]}  openai/target codeact  0.0 → 100.0\n" in done.stderr
     assert "Overall, openai/target codeact: 62.5 → 100.0" in done.stderr
@@ -96,6 +101,16 @@ def test_a_run_is_confined_and_rescored_here_and_elsewhere(server, lab, tmp_path
         if one.id in ids[:2]
         for file in one.brief.inputs
     )
+
+
+def test_the_end_of_a_run_names_the_row_that_the_models_agree_against(server, lab):
+    server.scripts["target"] = server.scripts["other"] = lambda _: "<solution>answer = 64</solution>"
+    table = write_table(lab / "t.csv", {"answer": "64"}, {"file": "b.edf", "answer": "63"})
+    run = start_scripted(server, models=["openai/target", "openai/other"], cases=table, tasks=[], limit=None)
+    finish(run)
+    assert list(doubted_answers(RunFolder(run.path))) == [
+        "2 models gave 64 where the table has 63: b.edf; row 3 of t.csv when the run began."
+    ]
 
 
 def test_each_kind_of_answer_can_earn_full_marks(server, lab):

@@ -93,7 +93,7 @@ def test_bad_input_is_named_and_nothing_is_written(folder):
     scored, error = names["staging", "alder"], names["bad_channels", "birch"]
     for call, message in (
         (lambda: triage.label("x"), "Name the attempts"),
-        (lambda: triage.label("x", ""), "Give more of it"),
+        (lambda: triage.label("x", ""), "or more of it"),
         (lambda: triage.label("x", where="task:none"), "No attempt passes"),
         (lambda: triage.note("zz", "x"), "Unknown attempt"),
         (lambda: triage.override(scored, "latncy", 1, "x"), "Did you mean 'latency'"),

@@ -9,7 +9,7 @@ from pathlib import Path
 from statistics import fmean
 from typing import NamedTuple, TypeVar
 
-from bbcore.analysis.arms import ArmResults, Record, by_track, narrowed
+from bbcore.analysis.arms import ArmResults, Record, by_track, load, narrowed
 from bbcore.analysis.audit_tables import LEAST_LEAD, LEAST_OTHER_TASKS, LEAST_UPSET, AuditTables
 from bbcore.analysis.findings import Findings
 from bbcore.analysis.report import describe, load_runs, narrowed_to, subset_ids, track_ids, warnings_about
@@ -21,6 +21,7 @@ from bbcore.checks.verdict import CheckResult, Mark
 from bbcore.store.folder import RunFolder
 from bbcore.store.formats import TryRecord
 from bbcore.suite.vocabulary import PASS_MARK
+from bbcore.values import show_briefly
 
 AUDITS = ("passed", "failed", "inverted", "agreed")
 _DIGITS = 6
@@ -73,6 +74,16 @@ def audit_of(
         warnings.append("There is only one model, so none can beat another or agree with it.")
     parts = {track: _part(own, pass_mark) for track, own in by_track(arms).items()}
     return Findings(f"Audit of {title}", [describe(folder, selected) for folder in folders], warnings, parts)
+
+
+def doubted_answers(folder: RunFolder) -> Iterator[str]:
+    """Where the models of a table's run agree with each other against the table, which may then have a typo."""
+    arms = [one for one in load(folder) if not one.baseline and one.counted]
+    for row in _Audit(arms, PASS_MARK).agreed():
+        instance = folder.instance(row["instance"])
+        answer, reference = show_briefly(row["answer"]), show_briefly(row["reference"])
+        where = instance.origin if instance and instance.origin else row["instance"]
+        yield f"{row['models']} models gave {answer} where the table has {reference}: {where}."
 
 
 def _part(arms: Sequence[ArmResults], pass_mark: float) -> Part:

@@ -1,5 +1,6 @@
 """The paper's analyses over one run or several."""
 
+import os
 from collections import Counter
 from collections.abc import Iterable, Iterator, Sequence
 from functools import partial
@@ -118,6 +119,12 @@ def _suite_of(manifest: Manifest) -> str:
     return next((suite for suite, origin in origins.items() if origin), "bbtui")
 
 
+def _table_is_newer(manifest: Manifest) -> bool:
+    if not manifest.cases or manifest.debug or manifest.from_bundle or not os.path.isfile(manifest.cases):
+        return False
+    return os.path.getmtime(manifest.cases) > max([manifest.created, *(one.time for one in manifest.rescores)])
+
+
 def warnings_about(
     folders: Sequence[RunFolder], arms: Sequence[ArmResults], tracks: Sequence[str] = ()
 ) -> Iterator[str]:
@@ -128,6 +135,8 @@ def warnings_about(
             yield f"{folder.name}: {problem}"
         if PendingRescore(folder).exists():
             yield f"{folder.name} has an unfinished rescore, so these are its earlier scores."
+        if _table_is_newer(folder.manifest):
+            yield f"{folder.name}: its table was saved after these scores. To apply it: bbtui rescore {folder.name}"
         if folder.manifest.debug:
             yield f"{folder.name} is a debug run, which counts in no score."
         elif tracks and folder.manifest.instances_by_track.keys().isdisjoint(tracks):

@@ -108,13 +108,15 @@ class Triage:
     def _one(self, attempts: Iterable[Attempt], name: str) -> TryRecord:
         found = with_id(Attempts.of(attempts), name, self._folder.name)
         if len(found) > 1:
-            raise UsageError(f"The ids of {len(found)} attempts start with {name!r}. Give more of it.")
+            raise UsageError(f"{name!r} fits {len(found)} attempts. Give one's id, or more of it.")
         return found[0].record
 
 
 def with_id(attempts: Attempts, start: str, run: str) -> Attempts:
+    """The attempts whose id has this start, or else those at the instance of this name."""
     ids = attempts.column("attempt")
     found = attempts.where(ids.test(lambda name: name.startswith(start)))
+    found = found or attempts.where(attempts.column("instance").test(lambda name: name == start))
     if not found:
         raise unknown("attempt", start, ids.tolist(), f"`bbtui show {run}` lists them.")
     return found

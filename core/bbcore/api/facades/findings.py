@@ -2,7 +2,7 @@
 
 from bbcore.analysis.analyses import ANALYSES
 from bbcore.analysis.arms import ArmResults
-from bbcore.analysis.audit import AUDITS, audit_of
+from bbcore.analysis.audit import AUDITS, audit_of, doubted_answers
 from bbcore.analysis.diff import DIFF_ANALYSES, compare
 from bbcore.analysis.formats.documents import provenance
 from bbcore.analysis.formats.saving import formats_for
@@ -24,6 +24,7 @@ __all__ = [
     "audit_of",
     "axis_ends",
     "compare",
+    "doubted_answers",
     "formats_for",
     "in_order",
     "load_runs",
