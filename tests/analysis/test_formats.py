@@ -92,7 +92,7 @@ def test_bad_requests_name_their_cause(findings, tmp_path):
 
 def test_the_commands_print_and_write(findings, tmp_path):
     printed = bbtui("report", "run").stdout
-    assert all(table.title.upper() in printed for table in findings.tables())
+    assert all((table.title.upper() in printed) == bool(table.lines) for table in findings.tables())
     assert NAME in printed and "\x1b" not in printed
     given_run("other", [ended("a1", 100, model=HOSTILE)])
     done = bbtui("diff", "run:codeact,off", "other", "--json", "-o", tmp_path / "diff.md")
