@@ -1,6 +1,11 @@
 PYTHON ?= $(shell python3.11 -V >/dev/null 2>&1 && echo python3.11 || echo python3)
 BIN := .venv/bin
 INSTALLED := .venv/.installed
+DEMO_INSTALLED := .venv/.installed-for-demo
+COMPILED := .venv/.compiled
+DEMO_PACKAGES := numpy scipy pandas sklearn matplotlib mne/io mne/_fiff mne/utils pydantic rich textual
+# Without bytecode litellm takes half a minute to import, and a sandbox cannot write any. The packages' tests need none.
+COMPILE := $(BIN)/python -W ignore -m compileall -qq -j 0 -x '/tests?/'
 ROOM_IN_MEMORY := df -Pk /dev/shm 2>/dev/null | awk 'NR == 2 { free = $$4 } END { exit free < 4 * 2^20 }' \
 	&& ! grep -q ' /dev/shm .*noexec' /proc/mounts
 
@@ -8,16 +13,25 @@ ROOM_IN_MEMORY := df -Pk /dev/shm 2>/dev/null | awk 'NR == 2 { free = $$4 } END 
 
 setup: $(INSTALLED)
 
-# Without bytecode litellm takes half a minute to import. pip would compile on one core, and the packages' own tests too.
 $(INSTALLED): pyproject.toml constraints.txt
-	@$(PYTHON) -c 'import sys; sys.exit(sys.version_info < (3, 11) and "bbtui needs Python 3.11 or later: make PYTHON=python3.11")'
-	$(PYTHON) -m venv .venv
-	$(BIN)/python -m pip install --quiet --no-compile --constraint constraints.txt --editable '.[dev,cluster]'
-	-$(BIN)/python -W ignore -m compileall -qq -j 0 -x '/tests?/' .venv/lib
+	sh install.sh "$(PYTHON)" '.[dev,cluster]'
+	-$(COMPILE) .venv/lib
+	@touch $(DEMO_INSTALLED) $(COMPILED) $@
+
+# Before the demo, only what it imports most of is compiled. That is a quarter of all the code.
+$(DEMO_INSTALLED): pyproject.toml constraints.txt
+	sh install.sh "$(PYTHON)" .
+	-$(COMPILE) bbtui core $(addprefix .venv/lib/*/site-packages/,$(DEMO_PACKAGES))
 	@touch $@
 
-demo: setup
+$(COMPILED): $(DEMO_INSTALLED)
+	@echo "Compiling the other packages, once, for runs with a real model." >&2
+	-@$(COMPILE) .venv/lib
+	@touch $@
+
+demo: $(DEMO_INSTALLED)
 	$(BIN)/bbtui demo
+	@$(MAKE) --silent $(COMPILED)
 
 lint: setup
 	$(BIN)/ruff check .
