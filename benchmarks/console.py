@@ -26,7 +26,7 @@ from typing import NamedTuple
 
 from made_up_run import PAPER_ATTEMPTS, write_run
 
-from bbcore.store import lock
+from bbcore.store import lock, summary
 from bbcore.store.folder import RunFolder
 from bbcore.store.formats import Activity, State
 from bbcore.store.lines import LineWriter
@@ -34,6 +34,8 @@ from bbcore.store.lines import LineWriter
 _QUIET_SECONDS = 0.25
 _KEYS = {"down": "j", "page down": "\x1b[6~", "label": "W", "undo": "u"}
 _FILTERS = ("model:alder subset:sleep unit:numeric score<50 cause:unit_scale unlabelled", "lost:set", "agrees")
+_SORTS = {"score": "s", "instance": "i", "cost": "C"}
+_GROUPINGS = {"task": "t", "cause": "c", "instance": "i", "check": "k"}
 
 
 class Taken(NamedTuple):
@@ -138,8 +140,17 @@ def starts(rounds: int, awaited: str, *arguments: str) -> Iterator[Taken]:
             yield terminal.shows(awaited)
 
 
+def filtered(terminal: Terminal, where: str) -> Taken:
+    terminal.press("/")
+    taken = terminal.press(f"\x1b[200~{where}\x1b[201~\r", " of ")
+    terminal.press("\x1b[27u")
+    return taken
+
+
 def triage(folder: RunFolder, rounds: int, seconds: float) -> None:
     opened, command = "failures labelled", ("watch", folder.name)
+    (folder.path / summary.NAME).unlink(missing_ok=True)
+    tell("Opening it with no summary, which writes one", *starts(1, opened, *command))
     tell(f"Opening {folder.manifest.planned:,} attempts, from the command", *starts(rounds, opened, *command))
     with closing(Terminal(*command)) as terminal:
         terminal.shows(opened)
@@ -153,12 +164,12 @@ def triage(folder: RunFolder, rounds: int, seconds: float) -> None:
         for name, times in zip(names, zip(*visits, strict=True), strict=True):
             tell(f"Key: {name}", *times)
         for where in _FILTERS:
-            terminal.press("/")
-            tell(f"Filter: {where[:35]}", terminal.press(f"\x1b[200~{where}\x1b[201~\r", " of "))
-            terminal.press("\x1b[27u")
-        for name, keys, awaited in (("Sort by score", "os", "▲"), ("Group by task", "vt", "Models fail")):
-            terminal.press(keys[0])
-            tell(name, terminal.press(keys[1], awaited))
+            tell(f"Filter: {where[:35]}", *(filtered(terminal, where) for _ in range(rounds)))
+        for what, menu, choices in (("Sort", "o", _SORTS), ("Group", "v", _GROUPINGS)):
+            picks = [[(terminal.press(menu), terminal.press(key)) for key in choices.values()] for _ in range(rounds)]
+            tell(f"Key: the menu to {what.lower()}", *(opened for row in picks for opened, _ in row))
+            for name, pairs in zip(choices, zip(*picks, strict=True), strict=True):
+                tell(f"{what} by {name}", *(chosen for _, chosen in pairs))
         print(f"Idle: {terminal.watch(seconds)[0]:.2%} of a core. Peak memory: {terminal.peak_megabytes():.0f} MB")
 
 

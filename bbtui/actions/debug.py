@@ -1,4 +1,7 @@
-"""The keys that lead from an attempt into the debugger, its prompts and its export."""
+"""The keys that lead from an attempt into the debugger, its prompts and its export.
+
+Each imports what it needs. The debugger brings the whole runner, and opening a run should not wait for that.
+"""
 
 import asyncio
 from collections.abc import Callable
@@ -7,9 +10,8 @@ from typing import Any, TypeVar
 from textual.binding import Binding
 from textual.widget import Widget
 
-from bbcore import RunSpec, UsageError, debugger
-from bbcore.api.facades.debugging import default_name, find_attempt
-from bbcore.api.facades.planning import userfiles
+import bbcore
+from bbcore import UsageError
 from bbcore.api.facades.runs import RunFolder
 from bbtui.actions.navigation import OpenDebugger
 from bbtui.dialogs.prompts import PromptsDialog
@@ -31,21 +33,25 @@ class DebugActions(Widget):
     def attempt_in_view(self) -> tuple[RunFolder, str] | None:
         raise NotImplementedError
 
-    def open_debugger(self, session: debugger.Session) -> None:
+    def open_debugger(self, session: "bbcore.debugger.Session") -> None:
         self.app.post_message(OpenDebugger(session))
 
     def action_debug(self) -> None:
         self._fork()
 
     def action_fork(self) -> None:
+        from bbcore.api.facades.debugging import find_attempt
+
         self._with_attempt(find_attempt, lambda found: self.ask_for_fork(len(found.turns) or 1, found.job.arm.model))
 
     def ask_for_fork(self, last: int, model: str) -> None:
+        from bbcore.api.facades.planning import userfiles
+
         def fork(turn: str, model: str, repeats: str, budget: str) -> None:
             if not turn.isdecimal():
                 raise UsageError("Give the turn as a number.")
             spec = userfiles.validate(
-                RunSpec, {"repeats": repeats or 1, "budget": budget.removeprefix("$") or None}, ""
+                bbcore.RunSpec, {"repeats": repeats or 1, "budget": budget.removeprefix("$") or None}, ""
             )
             self._fork(turn=int(turn), model=model or None, repeats=spec.repeats, budget=spec.budget)
 
@@ -54,7 +60,7 @@ class DebugActions(Widget):
         self.app.push_screen(InputDialog("Fork", fields, fork, hint))
 
     def action_prompts(self) -> None:
-        self._with_attempt(debugger.prompts, self.show_prompts)
+        self._with_attempt(bbcore.debugger.prompts, self.show_prompts)
 
     def show_prompts(self, prompts: list[dict[str, Any]]) -> None:
         def chosen(prompt: dict[str, Any] | None) -> None:
@@ -64,9 +70,11 @@ class DebugActions(Widget):
         self.app.push_screen(PromptsDialog(prompts), chosen)
 
     def action_export_code(self) -> None:
+        from bbcore.api.facades.debugging import default_name, find_attempt
+
         def export(path: str) -> None:
             self._with_attempt(
-                debugger.export, lambda written: self.show_message(f"Wrote {written.resolve()}"), path=path
+                bbcore.debugger.export, lambda written: self.show_message(f"Wrote {written.resolve()}"), path=path
             )
 
         def ask(name: str) -> None:
@@ -76,7 +84,7 @@ class DebugActions(Widget):
         self._with_attempt(find_attempt, lambda found: ask(default_name(found)))
 
     def _fork(self, **choices: Any) -> None:
-        self._with_attempt(debugger.fork, self.open_debugger, **choices)
+        self._with_attempt(bbcore.debugger.fork, self.open_debugger, **choices)
 
     def show_message(self, message: object, *, is_error: bool = False) -> None:
         self.app.notify(

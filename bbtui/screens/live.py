@@ -8,8 +8,8 @@ from textual.app import ComposeResult
 from textual.binding import Binding, BindingType
 from textual.containers import Container, Vertical
 
-from bbcore import Run, UsageError
-from bbcore.api.facades.planning import control
+import bbcore
+from bbcore import UsageError
 from bbcore.api.facades.runs import State
 from bbtui.dialogs.text_input import InputDialog
 from bbtui.screens import run_tables
@@ -115,10 +115,12 @@ class LivePane(Vertical):
     def action_cancel(self) -> None:
         if chosen := self._in_flight.current:
             question = f"Cut off {chosen.model} on {chosen.instance}? It ends as an error, which can be retried."
-            self._confirm(question, lambda: Run(self._view.folder).cancel(chosen.attempt))
+            self._confirm(question, lambda: bbcore.Run(self._view.folder).cancel(chosen.attempt))
 
     def action_adjust(self) -> None:
         allowance = self._view.folder.allowance()
+        from bbcore.api.facades.planning import control  # it brings the runner, which opening a run need not wait for
+
         names = {"concurrency": "Concurrency", "budget": "Budget in $", "token_budget": "Token budget"}
         fields = {label: f"{value:.12g}" if (value := getattr(allowance, key)) else "" for key, label in names.items()}
 

@@ -13,7 +13,8 @@ from textual.app import ComposeResult
 from textual.binding import Binding, BindingType
 from textual.widgets import Static, TabbedContent, TabPane
 
-from bbcore import Run, UsageError
+import bbcore
+from bbcore import UsageError
 from bbcore.api.facades.runs import RunFolder, State
 from bbtui.actions.navigation import OpenAnalysis
 from bbtui.dialogs.confirm import ConfirmDialog
@@ -51,7 +52,7 @@ class RunScreen(BaseScreen[None]):
 
     def __init__(self, folder: RunFolder, query: str = "", only: Collection[str] | None = None) -> None:
         super().__init__()
-        self._folder, self._run, self._view = folder, Run(folder), RunView(folder)
+        self._folder, self._view = folder, RunView(folder)
         watching = folder.is_live() and not query and only is None
         self._tabs = Tabs(initial="live-tab" if watching else "results-tab")
         self._live, self._results = LivePane(self._view, self._confirm), ResultsPane(self._view, query, only)
@@ -155,6 +156,11 @@ class RunScreen(BaseScreen[None]):
         return [Scores(a, None if a.score == b.score else b.score) for a, b in zip(rows, reviewed, strict=True)]
 
     @property
+    def _run(self) -> "bbcore.Run":
+        """Its first use imports the runner, so it is left to the thread of a command."""
+        return bbcore.Run(self._folder)
+
+    @property
     def _errors_left(self) -> int:
         return self._view.outcomes["error"] + self._view.lost_retries
 
@@ -180,15 +186,15 @@ class RunScreen(BaseScreen[None]):
         self.app.post_message(OpenAnalysis(self._folder.path))
 
     def action_pause(self) -> None:
-        self._command(self._run.pause)
+        self._command(lambda: self._run.pause())
 
     def action_resume(self) -> None:
         self._stop_was_sent = False
-        self._command(self._run.resume)
+        self._command(lambda: self._run.resume())
 
     def action_retry(self) -> None:
         errors = text.count(self._errors_left, "error")
-        self._confirm(f"Try {errors} again? This spends tokens.", self._run.retry)
+        self._confirm(f"Try {errors} again? This spends tokens.", lambda: self._run.retry())
 
     def action_stop(self) -> None:
         now = self._stop_was_sent
