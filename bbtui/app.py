@@ -69,9 +69,14 @@ class InOrderApp(App[None]):
 async def _caught_up(node: MessagePump, deadline: float) -> None:
     """Until it has handled what was posted to it so far, or has closed."""
     reached: asyncio.Future[None] = asyncio.get_running_loop().create_future()
-    node.call_later(reached.set_result, None)
+    node.call_later(_finish, reached)
     while not reached.done() and node.is_attached and time.monotonic() < deadline:
         await asyncio.wait([reached], timeout=_POLL_SECONDS)
+
+
+def _finish(future: asyncio.Future[None]) -> None:
+    """Textual inspects each callback's signature, which for a built-in method means parsing it."""
+    future.set_result(None)
 
 
 class ConsoleApp(InOrderApp):

@@ -1,6 +1,7 @@
 """How long `bbtui report` takes on a run of the paper's size: python benchmarks/full_report.py [--attempts N]"""
 
 import argparse
+import os
 import statistics
 import subprocess
 import sys
@@ -10,11 +11,14 @@ from pathlib import Path
 
 from made_up_run import PAPER_ATTEMPTS, write_run
 
+from bbcore.store import summary
 
-def seconds(*arguments: str | Path) -> float:
-    started = time.perf_counter()
+
+def seconds(*arguments: str | Path) -> tuple[float, float]:
+    """On the clock, and of CPU time."""
+    started, cpu = time.perf_counter(), sum(os.times()[2:4])
     subprocess.run([sys.executable, "-m", "bbtui", *arguments], check=True, capture_output=True)
-    return time.perf_counter() - started
+    return time.perf_counter() - started, sum(os.times()[2:4]) - cpu
 
 
 if __name__ == "__main__":
@@ -33,5 +37,8 @@ if __name__ == "__main__":
         }
         print(f"{run.manifest.planned:,} attempts, whole command:")
         for title, command in commands.items():
-            times = [seconds(*command) for _ in range(given.rounds)]
-            print(f"  {title}: median {statistics.median(times):.1f} s, slowest {max(times):.1f} s", flush=True)
+            times, cpu = zip(*(seconds(*command) for _ in range(given.rounds)), strict=True)
+            spread = f"slowest {max(times):.2f} s, CPU {statistics.median(cpu):.2f} s"
+            print(f"  {title}: median {statistics.median(times):.2f} s, {spread}", flush=True)
+        (run.path / summary.NAME).unlink(missing_ok=True)
+        print(f"  printed with no summary, which writes one: {seconds('report', run.path)[0]:.2f} s")

@@ -40,6 +40,9 @@ class PickerDialog(ModalScreen[str]):
     def on_mount(self) -> None:
         self.query_one(RowTable).show(self._choices)
 
+    def on_screen_resume(self, event: events.ScreenResume) -> None:
+        event.refresh_styles = False  # they were applied a moment ago, when it was mounted
+
     def on_key(self, event: events.Key) -> None:
         if chosen := next((choice for choice in self._choices if choice.key == event.character), None):
             event.stop()

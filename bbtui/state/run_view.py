@@ -112,6 +112,8 @@ class RunView:
         """The state, and the recent ones of the new records. None if no record is new."""
         with lasting_objects() if self.state is None else nullcontext():
             records = self._progress.refresh()
+        if self.state:
+            _ = self.attempts.all_ids.places  # built after the first paint, so that no key has to
         if records:
             self.attempts = self.journal.attempts.values()
             self.lost_retries = len(self.journal.lost_retries)

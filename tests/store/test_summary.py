@@ -4,6 +4,8 @@ import errno
 import os
 import random
 import shutil
+import subprocess
+import sys
 import threading
 from concurrent.futures import ThreadPoolExecutor
 from contextlib import closing
@@ -21,6 +23,7 @@ from bbcore.store.columns import Column, zipped
 from bbcore.store.formats import TryRecord
 from bbcore.store.journal import Journal, replaces
 from bbcore.store.lines import LineWriter
+from bbcore.store.requests import Requests
 
 
 @pytest.fixture(autouse=True)
@@ -53,6 +56,7 @@ def records(count, seed=0):
             started=1.79e9 + rng.random(),
             seconds=rng.random(),
             detail=rng.choice(["", "脑\n\x00", 'a "b" \u2028']),
+            requests=rng.choice([None, Requests(rng.randrange(3), 1)]),
             checks=[Mark("it", "numeric", 100, rng.choice([None, rng.random()]))] * rng.randrange(3),
             usage={
                 role: Usage(rng.choice([0, 2**40]), cached=rng.randrange(9), cost=rng.choice([None, 0, rng.random()]))
@@ -154,11 +158,18 @@ def test_a_damaged_summary_is_rebuilt(path):
 
 
 def test_a_summary_from_a_release_with_other_fields_is_rebuilt(path, parsed, monkeypatch):
-    fields = TryRecord.model_fields
+    class Later(TryRecord):
+        added: int = 0
+
     monkeypatch.setattr(summary, "_layout", summary._layout.__wrapped__)
-    monkeypatch.setitem(fields, "ceiling", fields["max_points"].from_annotated_attribute(float, 50))
+    monkeypatch.setattr(TryRecord, "__pydantic_core_schema__", Later.__pydantic_core_schema__)
     read(path)
     assert len(parsed) == 40
+
+
+def test_another_process_can_use_the_summary(path):
+    code = "import sys, pathlib, bbcore.store.summary as s; print(len(s.read_summary(pathlib.Path(sys.argv[1])).tries))"
+    assert subprocess.check_output([sys.executable, "-c", code, path], text=True) == "40\n"
 
 
 def test_a_damaged_line_is_still_named_by_a_reader_of_the_summary(path, parsed):

@@ -5,6 +5,7 @@ written. It holds a checksum, a line of JSON, and then the arrays and the lists 
 """
 
 import json
+import re
 import shutil
 import zlib
 from contextlib import suppress
@@ -24,7 +25,7 @@ from bbcore.store.tries import AMOUNTS, FIELDS, ROLES, Tries
 
 NAME = "journal-summary.bin"
 _VERSION = 1
-"""Raise it if the layout changes, or if a line is read differently although its fields are the same."""
+"""Raise it if the layout changes, or if a validator of `TryRecord` gives other values."""
 _PLAIN = {str, int, float, bool, type(None)}
 _CHECKSUM_BYTES = 4
 _ALIGNMENT = 8
@@ -64,8 +65,8 @@ def write_summary(journal: Path, summary: Summary) -> None:
 
 @cache
 def _layout() -> str:
-    fields = [(name, str(field.annotation), repr(field.default)) for name, field in TryRecord.model_fields.items()]
-    return digest(_VERSION, fields, ROLES, AMOUNTS)
+    """The schema has every field, type, default and validator of a record, and some addresses in memory."""
+    return digest(_VERSION, re.sub(r"0x[0-9a-f]+|:\d{6,}", "", repr(TryRecord.__pydantic_core_schema__)))
 
 
 def _encoded(summary: Summary) -> bytes:
