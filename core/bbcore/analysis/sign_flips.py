@@ -8,7 +8,6 @@ from collections.abc import Sequence
 from functools import lru_cache
 
 import numpy as np
-from numpy.typing import NDArray
 
 from bbcore.analysis.intervals import Array, Interval
 
@@ -54,12 +53,12 @@ def flip_interval(shares: Array, differences: Array) -> Interval:
 
 
 @lru_cache(maxsize=16)
-def _selections(tasks: int) -> NDArray[np.bool_]:
+def _selections(tasks: int) -> Array:
     """Each that is not empty, or a seeded sample of them where they are too many."""
     if tasks <= _LISTED_TASKS:
-        return np.asarray(np.arange(1, 2**tasks)[:, None] >> np.arange(tasks) & 1, bool)
+        return np.asarray(np.arange(1, 2**tasks)[:, None] >> np.arange(tasks) & 1, float)
     drawn = np.random.default_rng(0).integers(2, size=(2**_LISTED_TASKS - 1, tasks), dtype=bool)
-    return np.asarray(drawn[drawn.any(axis=1)])
+    return np.asarray(drawn[drawn.any(axis=1)], float)
 
 
 def corrected(family: Sequence[Array], unseen: int = 0) -> list[tuple[float, float]]:
