@@ -4,7 +4,7 @@ set -eu
 python=$1 project=$2
 
 pip_install() {
-    $pip install --quiet --no-compile --disable-pip-version-check --constraint constraints.txt "$@"
+    PIP_ROOT_USER_ACTION=ignore $pip install --quiet --no-compile --disable-pip-version-check --constraint constraints.txt "$@"
 }
 
 use_own_pip() {
