@@ -4,20 +4,22 @@ import json
 import shlex
 from collections.abc import Iterator, Mapping, Sequence
 from pathlib import Path
-from typing import Any
+from typing import TYPE_CHECKING, Any
 
 from bbcore.api.facades.basics import shorten
-from bbcore.api.facades.debugging import Stop
 from bbcore.api.facades.housekeeping import REMOVED
 from bbcore.api.facades.runs import Manifest, TryRecord
 from bbcore.api.facades.triage import CheckResult, show
 from bbtui.formatting import text
 
+if TYPE_CHECKING:
+    from bbcore.api.facades.debugging import Stop
+
 _STEPS = {"turn": "before the model is asked", "cell": "next cell", "tool": "next tool call", "report": "the report"}
 _PARAMETERS = ("temperature", "max_tokens", "stop", "json_object")
 
 
-def where(stop: Stop) -> str:
+def where(stop: "Stop") -> str:
     parts = (f"Turn {stop.turn}", stop.agent, _STEPS[stop.kind], "as recorded" if stop.replayed else "")
     return " · ".join(filter(None, parts))
 

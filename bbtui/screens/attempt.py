@@ -5,7 +5,6 @@ from bisect import bisect_left
 from collections.abc import Callable, Sequence
 from typing import Any, ClassVar
 
-import numpy as np
 from rich.text import Text
 from textual import on, work
 from textual.app import ComposeResult
@@ -13,6 +12,7 @@ from textual.binding import Binding, BindingType
 from textual.widgets import Static
 
 from bbcore import UsageError
+from bbcore.api.facades.basics import np
 from bbcore.api.facades.runs import Attempt, Attempts, RunFolder
 from bbcore.api.facades.triage import (
     CheckResult,

@@ -61,8 +61,9 @@ class _Rows(NamedTuple):
     attempts: Attempts
     groups: list[Group]
 
-
-_NO_ROWS = _Rows(Attempts.of([]), [])
+    @classmethod
+    def none(cls) -> "_Rows":
+        return cls(Attempts.of([]), [])
 
 
 class ResultsPane(Vertical, LabelActions, DebugActions, ScanActions):
@@ -98,7 +99,7 @@ label note id exception, unit (has such a check), and lost and check (lost point
         self._first = self._layout = _Layout(where)
         self._above: list[tuple[_Layout, int]] = []
         """The groups that were opened, each with its cursor."""
-        self._rows = _NO_ROWS
+        self._rows = _Rows.none()
         self._versions: tuple[int, int] | None = None
         self._due = 0.0
         self._is_searching = self._is_checking = False
@@ -116,7 +117,7 @@ label note id exception, unit (has such a check), and lost and check (lost point
         self._groups.display = False
 
     def on_unmount(self) -> None:
-        self._rows, self._table.rows, self._groups.rows = _NO_ROWS, (), ()
+        self._rows, self._table.rows, self._groups.rows = _Rows.none(), (), ()
         self.view.forget()
 
     @property
@@ -187,7 +188,7 @@ label note id exception, unit (has such a check), and lost and check (lost point
     def _lay_out(self, layout: _Layout, cursor: int = 0) -> bool:
         """At once, so that a key which follows acts on the new rows. During a search there are none."""
         try:
-            rows = _NO_ROWS if layout.reads_transcripts else self._arrange(layout)
+            rows = _Rows.none() if layout.reads_transcripts else self._arrange(layout)
         except UsageError as error:
             self._show_below(text.plain(f"✗ {error}", "bold red"))
             return False

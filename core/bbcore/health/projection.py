@@ -3,8 +3,7 @@
 from collections import Counter
 from collections.abc import Mapping, Sequence
 
-import numpy as np
-
+from bbcore.base.lazy_numpy import np
 from bbcore.health.tally import ArmTally, ModelTally, Work
 from bbcore.store.formats import Activity
 from bbcore.store.throughput import WINDOW_SECONDS

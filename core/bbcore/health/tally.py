@@ -6,9 +6,8 @@ from dataclasses import astuple, dataclass
 from statistics import fmean
 from typing import NamedTuple
 
-import numpy as np
-
 from bbcore.base.endings import ENDINGS
+from bbcore.base.lazy_numpy import np
 from bbcore.models.client import Usage, total
 from bbcore.store.arms import Arm
 from bbcore.store.attempts import Attempts
@@ -20,7 +19,6 @@ from bbcore.store.tries import AMOUNTS, ROLES, usage_from
 
 _LATEST = 100
 _MOST_TRANSCRIPTS = 1000
-_NO_ROWS = np.zeros(0, np.intp)
 ReadRequests = Callable[[TryRecord], tuple[Requests, float]]
 
 
@@ -106,7 +104,10 @@ class Tally:
         return ModelTally(starts, ends, self._work[-1, rows], requests, columns["ending"].take(rows))
 
     def of_arm(self, arm: Arm) -> ArmTally:
-        rows, attempts = self._arm_rows.get(arm, _NO_ROWS), self._attempts.take(self._arm_attempts.get(arm, _NO_ROWS))
+        rows, attempts = (
+            self._arm_rows.get(arm, np.zeros(0, np.intp)),
+            self._attempts.take(self._arm_attempts.get(arm, np.zeros(0, np.intp))),
+        )
         whole, requests = rows[self._is_whole[rows]], self._requests.take(rows)
         usage = usage_from(self._tries.usage[:, :, rows].sum(axis=2))
         return ArmTally(

@@ -5,8 +5,7 @@ from dataclasses import dataclass, field, replace
 from functools import cached_property
 from typing import Any, NamedTuple, Protocol
 
-import numpy as np
-
+from bbcore.base.lazy_numpy import np
 from bbcore.checks.verdict import Mark
 from bbcore.models.client import Role, Usage
 from bbcore.store.columns import Column, Mask, Numbers, Places, zipped

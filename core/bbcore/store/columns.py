@@ -3,16 +3,18 @@
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 from functools import cached_property
-from typing import Any, Generic, TypeVar
+from typing import TYPE_CHECKING, Any, Generic, TypeAlias, TypeVar
 
-import numpy as np
-from numpy.typing import NDArray
+from bbcore.base.lazy_numpy import np
+
+if TYPE_CHECKING:
+    from numpy.typing import NDArray
 
 T = TypeVar("T")
 U = TypeVar("U")
-Places = NDArray[np.integer[Any]]
-Mask = NDArray[np.bool_]
-Numbers = NDArray[np.float64]
+Places: TypeAlias = "NDArray[np.integer[Any]]"
+Mask: TypeAlias = "NDArray[np.bool_]"
+Numbers: TypeAlias = "NDArray[np.float64]"
 
 
 @dataclass(frozen=True, eq=False)

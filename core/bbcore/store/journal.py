@@ -4,10 +4,10 @@ from collections.abc import Iterable, Iterator
 from itertools import islice
 from pathlib import Path
 
-import numpy as np
 from pydantic import ValidationError
 
 from bbcore.base.garbage import collection_paused
+from bbcore.base.lazy_numpy import np
 from bbcore.models.client import Role, Usage, add_by_role
 from bbcore.store.attempts import Attempt as Attempt
 from bbcore.store.attempts import AttemptsById, AttemptTable

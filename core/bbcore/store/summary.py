@@ -13,11 +13,11 @@ from functools import cache
 from pathlib import Path
 from typing import Any, NamedTuple
 
-import numpy as np
 from pydantic import TypeAdapter
 from pydantic_core import from_json, to_json
 
 from bbcore.base.files import digest, replacing
+from bbcore.base.lazy_numpy import np
 from bbcore.store.columns import Column
 from bbcore.store.formats import TryRecord
 from bbcore.store.lines import Position, checksum_of

@@ -6,8 +6,7 @@ from collections.abc import Iterator, Mapping, Sequence
 from operator import attrgetter, itemgetter
 from typing import Any, TypeVar, get_args, overload
 
-import numpy as np
-
+from bbcore.base.lazy_numpy import np
 from bbcore.models.client import Role, Usage
 from bbcore.store.columns import Column, Numbers
 from bbcore.store.formats import TryRecord
@@ -67,7 +66,7 @@ class Rows(Sequence[T]):
 class Tries(Rows[TryRecord]):
     """It never changes: more records make a new one."""
 
-    def __init__(self, columns: Mapping[str, Column[Any]] | None = None, usage: Numbers | None = None) -> None:
+    def __init__(self, columns: Mapping[str, Column[Any]] | None = None, usage: "Numbers | None" = None) -> None:
         self.columns = columns or {name: Column.of([]) for name in FIELDS}
         self.usage = usage_array([]) if usage is None else usage
         self._parts = [(name, column.values, column.codes.item) for name, column in self.columns.items()]

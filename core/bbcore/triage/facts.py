@@ -3,10 +3,9 @@
 from collections.abc import Callable, Iterable
 from typing import TypeVar, get_args
 
-import numpy as np
-
 from bbcore.base.endings import ENDINGS, Outcome
 from bbcore.base.errors import unknown
+from bbcore.base.lazy_numpy import np
 from bbcore.checks.verdict import CheckResult, Mark, Unit
 from bbcore.models.baseline_names import is_baseline
 from bbcore.store.attempts import Attempts

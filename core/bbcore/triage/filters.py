@@ -7,9 +7,8 @@ from functools import cache
 from itertools import repeat
 from typing import Any, NamedTuple
 
-import numpy as np
-
 from bbcore.base.errors import UsageError, unknown
+from bbcore.base.lazy_numpy import np
 from bbcore.store.attempts import Attempt, Attempts
 from bbcore.store.columns import Column, Mask
 from bbcore.triage.facts import (

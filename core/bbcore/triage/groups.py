@@ -5,9 +5,8 @@ from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 from typing import Any
 
-import numpy as np
-
 from bbcore.base.errors import unknown
+from bbcore.base.lazy_numpy import np
 from bbcore.models.baseline_names import is_baseline
 from bbcore.store.attempts import Attempts
 from bbcore.store.columns import Column, Mask, Numbers, Places, zipped

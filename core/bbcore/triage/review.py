@@ -2,8 +2,7 @@
 
 from collections.abc import Iterable
 
-import numpy as np
-
+from bbcore.base.lazy_numpy import np
 from bbcore.checks.verdict import CheckResult, Mark
 from bbcore.scoring.checking import totals
 from bbcore.store.attempts import Attempts

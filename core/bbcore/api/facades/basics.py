@@ -4,6 +4,7 @@ from bbcore.base import locations
 from bbcore.base.errors import require_known
 from bbcore.base.files import shorten, user_path, valid_text
 from bbcore.base.garbage import lasting_objects
+from bbcore.base.lazy_numpy import np
 from bbcore.base.prompt_variants import DEFAULT as DEFAULT_PROMPT
 from bbcore.base.wording import NOTHING, clean, cost, count, interval, listed, one_line, score, share
 from bbcore.suite.vocabulary import DIFFICULTY_WEIGHTS, SUBSETS, TRACKS, short_subset, subset_id
@@ -21,6 +22,7 @@ __all__ = [
     "lasting_objects",
     "listed",
     "locations",
+    "np",
     "one_line",
     "require_known",
     "score",
