@@ -75,7 +75,7 @@ def measure(folder: RunFolder, *, keep_index: bool) -> None:
     assert keep_index or not review.index.places[0].exists()
     if not keep_index:
         with timed("Build the index"):
-            review.index.update(attempts.try_ids())
+            review.index.update(attempts.try_numbers())
     expected = [one for one in attempts.try_ids() if has_error(one)]
     review = Review(folder, index=Index(folder, checks_later=True))  # as the console has it
     for where, note in (

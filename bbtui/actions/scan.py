@@ -45,7 +45,8 @@ class ScanActions(Widget):
                 self._tell(scan_text.plan(planned))
             elif await self.app.push_screen_wait(ConfirmDialog(f"{scan_text.plan(planned)} Go on?")):
                 self._tell("The scan has begun. Its answers show as they come.")
-                self._tell(scan_text.outcome(await run_scan(["--yes", *arguments])), seconds=15)
+                done = await run_scan(["--yes", *arguments])
+                self._tell(scan_text.outcome(done), seconds=20 if done["errors"] or done["left"] else 5)
         except UsageError as error:
             self.notify(text.clean(error), severity="error", markup=False, timeout=15)
 

@@ -77,7 +77,7 @@ def scans(name: RunName, where: Filter = None, as_json: AsJson = False) -> None:
         print(text.clean(question or "Causes"))
         _print_results([result for result in results if result["question"] == question])
     if counts["labelled"]:
-        say(f"The labels {scan_text.agreement(Agreement(**counts))}; {counts['accepted']:,} were accepted suggestions.")
+        say(f"The labels {scan_text.agreement(Agreement(**counts))}. Made by accepting one: {counts['accepted']:,}.")
     elif not results:
         say(f"No scan has read these attempts. Try: bbtui triage scan {name} -m MODEL")
 

@@ -122,7 +122,7 @@ def about(attempt: Attempt | None, view: RunView, *, searched: bool = False) -> 
         facts.insert(0, f"reviewed {text.score(reviewed)}")
     lines = [text.plain(" · ".join(facts), "dim"), text.plain(record.detail or "Enter opens the attempt.")]
     if results := review.scans.shown(record):
-        key = "Y: " if results[0].question is None and results[0].answer != UNCLEAR else ""
+        key = "Y accepts. " if results[0].question is None and results[0].answer != UNCLEAR else ""
         style = "bold" if results[0].verified else "bold yellow"
         lines[0] = text.plain(
             shorten(key + scan_text.briefly(results[0]), _ONE_LINE * (1 if searched else 2) - 12), style
@@ -130,7 +130,7 @@ def about(attempt: Attempt | None, view: RunView, *, searched: bool = False) -> 
     elif record.cause == "unexplained" and record.attempt not in review.notes:
         lines.append(Text("m has a model read the transcripts for a cause.", "dim"))
     if searched:
-        lines.insert(0, _what_was_found(record, view))
+        lines[: not results] = [_what_was_found(record, view)]  # in place of the facts, so that the evidence fits
     return Text("\n").join(lines + [text.plain(f"✎ {note.text}") for note in review.notes.get(record.attempt, [])[-1:]])
 
 

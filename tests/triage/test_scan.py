@@ -184,7 +184,7 @@ async def test_the_console_starts_a_scan_accepts_with_one_key_and_counts_agreeme
         await answer(pilot, "reader", "")
         await see(pilot, "reader will read 6 transcripts")
         await pilot.press("y")
-        await see(pilot, "misread_input?", "Y: Model suggests misread_input: It took beta.")
+        await see(pilot, "misread_input?", "Y accepts. Model suggests misread_input: It took beta.")
         pilot.app.clear_notifications()
         await pilot.press("Y", "W")
         await see(pilot, "agreed with 1/2 suggested (50%)", "code_bug (UNVERIFIED)")

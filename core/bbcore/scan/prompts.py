@@ -62,7 +62,7 @@ def causes_with(own_labels: Sequence[str]) -> dict[str, str]:
 
 
 def reading_of(folder: RunFolder, record: TryRecord) -> Reading:
-    events = events_of(folder, record)
+    events = events_of(folder, record.attempt, record.number)
     parts = [Part(0, "instruction", event.text) for event in events[:1] if isinstance(event, Started)]
     for part in parts_of(events):
         # A reply holds its code and its report, which have sections of their own.

@@ -101,6 +101,10 @@ class Attempts(Rows[Attempt]):
     def try_ids(self) -> list[TryId]:
         return list(map(_TryId, self.column("attempt").tolist(), self.column("number").tolist()))
 
+    def try_numbers(self) -> dict[str, int]:
+        """By attempt. It is several times quicker than `try_ids`."""
+        return dict(zip(self.column("attempt").tolist(), self.column("number").tolist(), strict=True))
+
     def having(self, name: str, value: object) -> Mask:
         column = self.column(name)
         return np.array([found == value for found in column.values], bool).take(column.codes)

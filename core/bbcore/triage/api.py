@@ -96,7 +96,7 @@ class Triage:
         index = Index(self._folder, on_progress)
         if rebuild:
             index.remove()
-        index.update(records := self._folder.journal().attempts.values().try_ids())
+        index.update(records := self._folder.journal().attempts.values().try_numbers())
         return {"attempts": len(records), "missing": len(index.missing)}
 
     def _select(self, where: str, review: Review) -> Attempts:

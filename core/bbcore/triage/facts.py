@@ -122,8 +122,7 @@ def _overridden(attempts: Attempts, review: Review) -> Mask:
 
 
 def _counts(attempts: Attempts, review: Review) -> list[Counts]:
-    review.index.update(tries := attempts.try_ids())
-    return list(map(review.index.counts, tries))
+    return list(map(review.index.all_counts(attempts.try_numbers()).__getitem__, attempts.column("attempt").tolist()))
 
 
 def _of_scanned(read: Callable[[TryRecord, Review], T], otherwise: T) -> Fact[Column[T]]:

@@ -135,7 +135,7 @@ def _sought(one: Term) -> list[Sought]:
 
 def _holds(one: Term, attempts: Attempts, review: Review) -> Mask:
     if one.key == TEXT:
-        return attempts.among(review.index.find(attempts.try_ids(), _sought(one)))
+        return attempts.among(review.index.find(attempts.try_numbers(), _sought(one)))
     if one.operator == "flag":
         return FLAGS[one.values[0]](attempts, review)
     if one.key in NUMBERS:

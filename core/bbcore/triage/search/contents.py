@@ -41,16 +41,16 @@ def folded(text: str) -> str:
     return " ".join(valid_text(text).replace("\0", " ").casefold().split())
 
 
-def events_of(folder: RunFolder, record: TryId) -> list[Event]:
+def events_of(folder: RunFolder, attempt: str, number: int) -> list[Event]:
     """With the report, even if the transcript has lost it."""
-    events = folder.work(record.attempt, record.number)
+    events = folder.work(attempt, number)
     has_report = any(isinstance(event, Reported) for event in events)
-    submission = None if has_report else folder.try_folder(record.attempt, record.number).submission()
+    submission = None if has_report else folder.try_folder(attempt, number).submission()
     return [*events, Reported(text=submission.report)] if submission else events
 
 
-def contents_of(folder: RunFolder, record: TryId) -> Contents:
-    events = events_of(folder, record)
+def contents_of(folder: RunFolder, attempt: str, number: int) -> Contents:
+    events = events_of(folder, attempt, number)
     counts = Counts() if all(isinstance(event, Reported) for event in events) else counts_of(events)
     # A phrase does not run from one part into the next.
     return Contents(counts, " \x01 ".join(folded(part.text) for part in parts_of(events)))
@@ -59,7 +59,7 @@ def contents_of(folder: RunFolder, record: TryId) -> Contents:
 def first_match(folder: RunFolder, record: TryId, sought: Iterable[Sought]) -> Part | None:
     """The place where one of these first stands, with a few words on either side."""
     patterns = [one.pattern for one in sought]
-    for part in parts_of(events_of(folder, record)) if patterns else ():
+    for part in parts_of(events_of(folder, record.attempt, record.number)) if patterns else ():
         if match := next(filter(None, (pattern.search(part.text) for pattern in patterns)), None):
             before = part.text[max(0, match.start() - _AROUND) : match.start()].rpartition("\n")[2]
             after = part.text[match.end() : match.end() + 4 * _AROUND].partition("\n")[0]

@@ -5,8 +5,7 @@ import logging
 import os
 import shutil
 import threading
-from collections import defaultdict
-from collections.abc import Callable, Iterable, Sequence
+from collections.abc import Callable, Iterable, Mapping, Sequence
 from pathlib import Path
 
 from bbcore.base import locations
@@ -26,6 +25,9 @@ _TRY_BITS = 16
 _WORTH_A_NOTICE = 3000
 _LOG = logging.getLogger("bbcore")
 
+Tries = Mapping[str, int]
+"""The number of each attempt's try that counts."""
+
 
 class Index:
     def __init__(
@@ -37,13 +39,13 @@ class Index:
         """
         self._folder, self._on_progress, self._checks_later = folder, on_progress, checks_later
         self.needs_check = False
-        """An entry has been used whose transcript was not looked at."""
+        """Entries were taken on trust."""
         self.missing: set[str] = set()
-        """Those of the attempts asked about that have no transcript."""
+        """The attempts that were found to have no transcript."""
         self._holders: dict[str, Segment | Unsaved] = {}
         self._segments: dict[Path, Segment | None] = {}
         """None for one that is damaged, or of no further use."""
-        self._unsaved, self._can_save = Unsaved(), True
+        self._unsaved, self._can_save, self._written = Unsaved(), True, set[Path]()
         self._current: dict[str, int] = {}
         """The attempts whose entries were found to be up to date, each with its try."""
         self._lock = threading.RLock()
@@ -55,28 +57,30 @@ class Index:
         return path / FOLDER, locations.data() / FOLDER / digest(str(path), self._folder.manifest.created)[:16]
 
     def counts(self, record: TryId) -> Counts:
-        """For many, call `update` first."""
         holder = self._holders.get(record.attempt)
         if holder and self._current.get(record.attempt) == record.number:
             return holder.counts[record.attempt]
-        return self._read(record).counts
+        return self._read(record.attempt, record.number).counts
 
-    def find(self, records: Sequence[TryId], sought: Sequence[Sought]) -> set[str]:
+    def all_counts(self, tries: Tries) -> dict[str, Counts]:
+        with self._lock:
+            self.update(tries)
+            return {attempt: self._holders[attempt].counts[attempt] for attempt in tries}
+
+    def find(self, tries: Tries, sought: Sequence[Sought]) -> set[str]:
         """The ids of those attempts whose transcripts have one of these."""
         with self._lock:
-            for rebuilds in range(3):
-                self.update(records)
-                if (found := self._found_among(records, sought)) is not None:
+            while True:
+                self.update(tries)
+                if (found := self._found_among(tries, sought)) is not None:
                     return found
-                self._can_save &= not rebuilds  # what was just written is damaged too
-        raise UsageError(f"The index keeps being damaged. Run: bbtui triage index {self._folder.name} --rebuild")
 
-    def update(self, records: Sequence[TryId]) -> None:
+    def update(self, tries: Tries) -> None:
         """Read the transcripts that the index lacks, or that have changed."""
         with self._lock:
             self._load_segments()
             missing = len(self.missing)
-            self._read_all(self._lacking(records))
+            self._read_all(self._lacking(tries))
             if len(self.missing) > missing and not self._on_progress:
                 _LOG.warning(f"Note: attempts without a transcript, which cannot be searched: {len(self.missing):,}.")
 
@@ -100,30 +104,26 @@ class Index:
         for place in self.places:
             shutil.rmtree(place, ignore_errors=True)
 
-    def _found_among(self, records: Sequence[TryId], sought: Sequence[Sought]) -> set[str] | None:
+    def _found_among(self, tries: Tries, sought: Sequence[Sought]) -> set[str] | None:
         """None if a segment turned out to be damaged."""
-        held: dict[Segment | Unsaved, set[str]] = defaultdict(set)
-        for record in records:
-            held[self._holders[record.attempt]].add(record.attempt)
-        found, is_sound = set[str](), True
-        for holder, among in held.items():
+        found = set[str]()
+        for holder in set(map(self._holders.__getitem__, tries)):
+            among = {one for one in holder.stamps if one in tries and self._holders[one] is holder}
             try:
                 found.update(*(holder.find(one, among) for one in sought))
             except Damaged as damaged:
+                self._can_save &= damaged.path not in self._written  # or a faulty disk would be tried for ever
                 self._drop(damaged.path)
-                is_sound = False
-        return found if is_sound else None
+                return None
+        return found
 
-    def _lacking(self, records: Sequence[TryId]) -> list[tuple[TryId, int]]:
-        """Each with its stamp, which is taken before the reading so that a change during it shows later."""
+    def _lacking(self, tries: Tries) -> list[tuple[str, int, int]]:
+        """Each with its try and its stamp, which is taken before the reading so that a change during it shows later."""
         current, lacking, root = self._current, [], f"{self._folder.path}/attempts"
-        for record in [record for record in records if current.get(record.attempt) != record.number]:
-            attempt, number = record.attempt, record.number
-            holder = self._holders.get(attempt)
-            if self._checks_later and holder and (stamp := holder.stamps[attempt]) % 2**_TRY_BITS == number:
-                self.needs_check = True
-            else:
-                stamp = _stamp(f"{root}/{attempt}", number)
+        for attempt, number in () if tries.items() <= current.items() else tries.items():
+            if current.get(attempt) == number:
+                continue
+            stamp, holder = _stamp(f"{root}/{attempt}", number), self._holders.get(attempt)
             if stamp == number:
                 self.missing.add(attempt)
             elif self.missing:
@@ -131,23 +131,23 @@ class Index:
             if holder and holder.stamps[attempt] == stamp:
                 current[attempt] = number
             else:
-                lacking.append((record, stamp))
+                lacking.append((attempt, number, stamp))
         return lacking
 
-    def _read(self, record: TryId) -> Contents:
+    def _read(self, attempt: str, number: int) -> Contents:
         try:
-            return contents_of(self._folder, record)
+            return contents_of(self._folder, attempt, number)
         except OSError as error:
             raise UsageError(f"Cannot search {error.filename}: {error.strerror}.") from error
 
-    def _read_all(self, lacking: Sequence[tuple[TryId, int]]) -> None:
+    def _read_all(self, lacking: Sequence[tuple[str, int, int]]) -> None:
         if len(lacking) >= _WORTH_A_NOTICE and not self._on_progress:
             _LOG.warning(f"Indexing {len(lacking):,} transcripts. Later searches will not wait for this.")
-        for done, (record, stamp) in enumerate(lacking):
+        for done, (attempt, number, stamp) in enumerate(lacking):
             if self._on_progress:
                 self._on_progress(done, len(lacking))
-            (unsaved := self._unsaved).add(record.attempt, stamp, self._read(record))
-            self._holders[record.attempt], self._current[record.attempt] = unsaved, record.number
+            (unsaved := self._unsaved).add(attempt, stamp, self._read(attempt, number))
+            self._holders[attempt], self._current[attempt] = unsaved, number
             if len(unsaved.texts) >= _MOST_IN_A_SEGMENT or unsaved.characters >= _MOST_CHARACTERS_IN_A_SEGMENT:
                 self._save()
         if len(self._unsaved.texts) >= FEWEST_IN_A_SEGMENT:
@@ -163,6 +163,7 @@ class Index:
             with contextlib.suppress(OSError, Damaged):
                 place.mkdir(parents=place != self.places[0], exist_ok=True)  # a removed run must not come back
                 segment = Segment(write_segment(place, self._unsaved))
+                self._written.add(segment.path)
                 own = [attempt for attempt in segment.stamps if self._holders.get(attempt) is self._unsaved]
                 self._holders.update(dict.fromkeys(own, segment))
                 self._segments[segment.path], self._unsaved = segment, Unsaved()
@@ -183,6 +184,14 @@ class Index:
             else:
                 self._forget(segment.stamps.keys() & self._current.keys())
                 self._holders.update(dict.fromkeys(segment.stamps, segment))
+                if self._checks_later:
+                    self._trust(segment)
+
+    def _trust(self, segment: Segment) -> None:
+        numbers = {attempt: stamp & (2**_TRY_BITS - 1) for attempt, stamp in segment.stamps.items()}
+        self._current.update(numbers)
+        self.missing.update(attempt for attempt, _ in numbers.items() & segment.stamps.items())
+        self.needs_check = True
 
     def _drop(self, path: Path) -> None:
         segment, self._segments[path] = self._segments.get(path), None
@@ -195,6 +204,7 @@ class Index:
         for attempt in attempts:
             self._current.pop(attempt, None)
             self._holders.pop(attempt, None)
+            self.missing.discard(attempt)
 
 
 def _stamp(attempt: str, number: int) -> int:
