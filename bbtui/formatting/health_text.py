@@ -9,6 +9,7 @@ from bbcore.api.facades.runs import Manifest
 from bbtui.formatting import text
 
 _DAY = 86_400
+_SETTING_CHARS = 5
 
 
 def headings(manifest: Manifest) -> list[str]:
@@ -17,9 +18,11 @@ def headings(manifest: Manifest) -> list[str]:
     return ["Done", *scores, "Err", "Retry", "429s", "Reply", "Cache", "Cost", "Left"]
 
 
-def cells(row: ArmHealth, manifest: Manifest) -> list[object]:
+def cells(row: ArmHealth, manifest: Manifest, room: int | None = None) -> list[object]:
+    """`room` is for the name."""
+    name = text.arm_name(row.arm, manifest.arms)
     return [
-        text.arm_name(row.arm, manifest.arms),
+        name if room is None else fitted_name(name, room),
         row.done,
         *map(text.score, row.scores.values()),
         *map(_trouble, (row.errors, row.retries, row.rate_limits)),
@@ -28,6 +31,16 @@ def cells(row: ArmHealth, manifest: Manifest) -> list[object]:
         text.cost(row.cost) if (row.cost or 0) < 999.995 else f"${row.cost:,.0f}",
         _short_time(row.seconds_left),
     ]
+
+
+def fitted_name(name: str, room: int) -> str:
+    """Rows may differ only in the end of the model's name or in its settings, so the middle gives way."""
+    if len(name) <= room:
+        return name
+    model, *settings = name.split(" ")
+    rest = "".join(f" {word[:_SETTING_CHARS]}" for word in settings)
+    kept = max(_SETTING_CHARS, room - len(rest) - 1)
+    return (model if len(model) <= kept + 1 else f"{model[: kept // 2]}…{model[kept // 2 - kept :]}") + rest
 
 
 def _trouble(number: int | None) -> Text:

@@ -53,7 +53,13 @@ def health_table(manifest: Manifest) -> RowTable[ArmHealth]:
     widths = {"Done": len(str(each)), "Err": 5 * (each > 999), "429s": 5 * (each > 99), "Cost": 7, "Left": 5}
     columns = [Column(one, max(len(one), widths.get(one, 0)), right=True) for one in health_text.headings(manifest)]
     name = Column(f"Models, {each:,} each" if manifest.arms[1:] else "Model", 10, grows=1)
-    return RowTable([name, *columns], lambda row: health_text.cells(row, manifest), id="health")
+
+    def cells(row: ArmHealth) -> list[object]:
+        room = table.scrollable_content_region.width - sum(column.width + 1 for column in columns) - 1
+        return health_text.cells(row, manifest, room)
+
+    table: RowTable[ArmHealth] = RowTable([name, *columns], cells, id="health")
+    return table
 
 
 def running_scores_table(manifest: Manifest) -> RowTable[Sequence[Scores]]:

@@ -17,7 +17,7 @@ from bbcore.runner.spec import read_spec
 from bbcore.store import lock
 from bbcore.store.feed import Feed
 from bbcore.store.throughput import pace_of
-from bbtui.formatting import text
+from bbtui.formatting import health_text, text
 from bbtui.widgets.row_table import RowTable
 from consoles import answer, console, paste, see
 from helpers import BBTUI, start_cases, until, write_case
@@ -223,6 +223,12 @@ def test_the_console_exits_when_its_terminal_is_gone_and_its_label_is_kept(hang_
         os.close(runner)
     assert [row["label"] for row in bbcore.open_run("small").triage.labels()] == ["bad_task"]
     assert not folder.commands_path.exists()
+
+
+def test_long_names_in_the_health_table_stay_apart():
+    names = "claude-sonnet-4-5 codeact", "claude-sonnet-4-5 brainagent", "claude-sonnet-4-6 codeact", "mini brainagent"
+    fitted = ["claude…et-4-5 codea", "claude…et-4-5 brain", "claude…et-4-6 codea", "mini brainagent"]
+    assert [health_text.fitted_name(name, 19) for name in names] == fitted
 
 
 def test_a_score_just_short_of_full_marks_never_reads_as_100():

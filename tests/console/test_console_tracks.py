@@ -18,7 +18,7 @@ async def test_the_scores_and_the_analysis_keep_the_tracks_apart(data_folder):
         await pilot.press("end", "enter")
         await see(pilot, "track=challenge", "1 of 6 attempts")
         await pilot.press("1")
-        await see(pilot, "Scores so far", "guided", "challenge")
+        await see(pilot, "Done Guided Chall.", "2  100.0   77.9", "2   60.0   42.3")
         await pilot.press("3")
         await see(pilot, "Best", "Sim", "guided", "challenge")
         await pilot.press("a")
