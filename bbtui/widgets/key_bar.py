@@ -28,13 +28,10 @@ class KeyBar(Widget):
     """Textual's Footer cuts off what does not fit. This takes as many lines as the keys need."""
 
     ALLOW_SELECT = False
+    _asked_height = 0
 
     def on_mount(self) -> None:
-        self.screen.bindings_updated_signal.subscribe(self, self._keys_changed, immediate=True)
-
-    def _keys_changed(self, _: object) -> None:
-        # A new layout draws the whole screen again, which is traffic over SSH.
-        self.refresh(layout=len(self._lines(self.size.width)) != self.size.height)
+        self.screen.bindings_updated_signal.subscribe(self, lambda _: self.refresh(), immediate=True)
 
     def _lines(self, width: int) -> list[dict[str, Text]]:
         """Each with its keys and their labels. They move closer where that saves a line."""
@@ -47,10 +44,13 @@ class KeyBar(Widget):
         return min((_filled(labels, width, gap) for gap in (" ", "")), key=len)
 
     def get_content_height(self, container: Size, viewport: Size, width: int) -> int:
-        return len(self._lines(width))
+        self._asked_height = len(self._lines(width))
+        return self._asked_height
 
     def render(self) -> Text:
         lines = [Text().join(line.values()) for line in self._lines(self.size.width)]
+        if len(lines) != self._asked_height:  # told here, since the keys may change just after their signal
+            self.call_later(self.refresh, layout=True)
         for line in lines:
             line.rstrip()
         return Text("\n", no_wrap=True).join(lines)

@@ -25,8 +25,8 @@ async def test_every_key_is_shown_whole_however_many_there_are_and_can_be_clicke
     async with console() as pilot:
         await pilot.app.push_screen(screen := ManyKeys())
         await see(pilot, " a Does aaaaa  b Does bbbbb ")
-        screen.offered = ascii_lowercase
         screen.refresh_bindings()
+        screen.offered = ascii_lowercase  # after the signal, as when a table gets its first row
         labels = [f"{key} Does {key * 5}" for key in ascii_lowercase]
         await see(pilot, *labels, "? Help")
         await pilot.resize_terminal(50, 24)
