@@ -41,7 +41,7 @@ CALLS = 3
 """To models, in one attempt."""
 _MIRRORED = Path(__file__).resolve().parents[2] / "shared/recordings/eegmmidb/1.0.0/S002/S002R01.edf"
 _CASES = 500
-_WEIGHING_SECONDS = 2
+_WEIGHING_SECONDS = 4
 
 
 def arguments(description: str | None) -> argparse.ArgumentParser:
@@ -157,8 +157,8 @@ class Measured:
 
 
 def run_bbtui(recording: Path, attempts: int, concurrency: int, latency: float = 0, **settings: Any) -> Measured:
-    """Past 500 attempts, those cases are repeated. Exits unless every attempt scores 100."""
-    cases = min(attempts, _CASES)
+    """Past 500 attempts, the cases are repeated. Exits unless every attempt scores 100."""
+    cases = max(count for count in range(1, _CASES + 1) if attempts % count == 0)
     with tempfile.TemporaryDirectory() as folder, serving(latency) as models:
         os.environ["BBTUI_HOME"] = folder
         _write_cases(Path(folder), recording, cases)
