@@ -2,6 +2,7 @@
 
 import asyncio
 import gc
+import sys
 from collections import defaultdict
 from collections.abc import Callable, Mapping
 from pathlib import Path
@@ -26,10 +27,14 @@ from bbcore.sandbox.launchers import Launchers
 from bbcore.sandbox.profiles import ProfileName
 from bbcore.sandbox.programs import ProgramSandbox
 from bbcore.sandbox.session import Sandbox
+from bbcore.sandbox.worker.memory import reserve_arenas
 from bbcore.store.arms import Arm
 from bbcore.store.folder import RunFolder
 from bbcore.store.lines import LineWriter
 from bbcore.store.pending import PendingRescore
+
+_LITELLM_BYTES, _LONG_RUN = 128 * 2**20, 100
+"""In huge pages, litellm takes a tenth less time for a call. That repays their cost after so many attempts."""
 
 
 class Services:
@@ -66,6 +71,8 @@ class Services:
 
     def connect(self) -> None:
         """Make the model clients and load the paradigms. The imports take seconds, so this is run in a thread."""
+        if self.manifest.models and self.manifest.planned >= _LONG_RUN and "litellm" not in sys.modules:
+            reserve_arenas(_LITELLM_BYTES)
         load_dotenv(*self.manifest.dotenv_folders)
         arms = [] if self.pending else self.manifest.arms
         folders, protocol = self.manifest.agent_folders, self.manifest.protocol

@@ -1,4 +1,4 @@
-"""Laying out the fork server's memory so that a fork is cheap, and keeping an idle session small."""
+"""Laying out Python's memory so that a fork is cheap, and keeping an idle session small."""
 
 from __future__ import annotations
 
@@ -19,21 +19,22 @@ _kept: list[list[bytes]] = []
 @contextlib.contextmanager
 def shared_with_forks() -> Iterator[None]:
     """For making objects that last, and that forks then use."""
-    if sys.platform == "linux":
-        _reserve_arenas()
+    reserve_arenas(_ARENAS_BYTES)
     yield
     # A fork would put its new objects in the gaps between these, and copy a page for each gap.
     _kept.append([bytes(size) for size in range(2, _LARGEST_BLOCK_BYTES - sys.getsizeof(b""), 16) for _ in range(400)])
     gc.freeze()  # or each fork's first collection would copy every page
 
 
-def _reserve_arenas() -> None:
-    """Have Python map its arenas side by side, where huge pages fit. The kernel forks and frees those much faster.
+def reserve_arenas(total_bytes: int) -> None:
+    """Have Python map its arenas side by side, where huge pages fit. Those are quicker to use, fork and free.
 
     Made one at a time, they would lie between the libraries. One object that is kept holds each arena.
     """
+    if sys.platform != "linux":
+        return
     size = _LARGEST_BLOCK_BYTES - sys.getsizeof(b"")
-    blocks = [b""] * (_ARENAS_BYTES // _LARGEST_BLOCK_BYTES)  # a list that grew would come between the arenas too
+    blocks = [b""] * (total_bytes // _LARGEST_BLOCK_BYTES)  # a list that grew would come between the arenas too
     for place in range(len(blocks)):
         blocks[place] = bytes(size)
     _kept.append(held := blocks[:: _LEAST_ARENA_BYTES // _LARGEST_BLOCK_BYTES // 2])
