@@ -24,6 +24,7 @@ from bbcore.store.arms import Arm
 from bbcore.store.folder import RunFolder, create_run
 from bbcore.store.formats import Manifest, State, Submission, TryResult
 from bbcore.store.journal import summarise
+from bbcore.store.requests import Requests
 from bbcore.suite.brief import Brief, Field
 from bbcore.suite.instance import AnswerKey, Check, Instance
 from bbcore.suite.vocabulary import DIFFICULTY_WEIGHTS, SUBSETS, Difficulty
@@ -150,8 +151,9 @@ def _result(job: Job, rng: random.Random, started: float) -> TryResult:
     usage = {"target": Usage(read, written, cost=cost), "parser": Usage(900, 150, cost=0.0002)}
     scores = totals(checks)._asdict() if ending != "rate_limit" else {}
     seconds = round(rng.uniform(20, 120) * (1 + thought), 3)
+    sent = {"requests": Requests(replies=read // 4000), "reply_seconds": round(seconds / 2, 3)}
     told = {"cause": cause, "detail": detail, "checks": [check.mark for check in checks]}
-    record = job.record(ending, usage=usage, started=started, seconds=seconds, **told, **scores)
+    record = job.record(ending, usage=usage, started=started, seconds=seconds, **sent, **told, **scores)
     return TryResult(record=record, checks=checks)
 
 

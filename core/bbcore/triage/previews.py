@@ -14,7 +14,6 @@ from bbcore.sandbox.local import LocalLauncher
 from bbcore.sandbox.profiles import trusted_profile
 from bbcore.sandbox.session import JobFailed
 from bbcore.scoring.artifacts import DECODE_SECONDS
-from bbcore.suite.build_cache import JOB_SECONDS
 from bbcore.suite.instance import Instance
 from bbcore.triage.try_files import File, save_copy
 
@@ -67,6 +66,8 @@ class Previewer:
         return folder / file.path
 
     async def _solve(self, instance: Instance, target: Path) -> None:
+        from bbcore.suite.build_cache import JOB_SECONDS  # it brings the tasks, which opening a run need not wait for
+
         if self._backend == "none":  # the solution is in the run's folder, which may be anyone's
             raise UsageError("The reference's figure is drawn by code, and this machine has no sandbox for it.")
         inputs = {one.name: one.path for one in instance.brief.inputs}
