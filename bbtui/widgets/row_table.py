@@ -22,6 +22,7 @@ from bbtui.formatting.text import plain
 
 Row = TypeVar("Row")
 _LONGEST_CELL = 300
+_KEPT_LINES = 300
 
 
 @dataclass(frozen=True)
@@ -83,6 +84,7 @@ class RowTable(ScrollView, Generic[Row], can_focus=True):
         self.rows: Sequence[Row] = ()
         self.cursor = 0
         self._announced: Row | None = None
+        self._lines: dict[tuple[object, ...], Strip] = {}
 
     @property
     def current(self) -> Row | None:
@@ -144,12 +146,24 @@ class RowTable(ScrollView, Generic[Row], can_focus=True):
     def render_line(self, y: int) -> Strip:
         index = self.scroll_offset.y + y - 1
         if y == 0:
-            return self._strip(self._lay_out(" ", [self._heading(column) for column in self._columns]), "heading")
+            return self._line(" ", [self._heading(column) for column in self._columns], "heading")
         if index >= len(self.rows):
             return self._strip(Text(f" {self.empty}" if index == 0 else ""), "empty" if index == 0 else None)
         chosen = index == self.cursor
-        line = self._lay_out("›" if chosen else " ", self._cells(self.rows[index]))
-        return self._strip(line, "cursor" if chosen else None)
+        return self._line("›" if chosen else " ", self._cells(self.rows[index]), "cursor" if chosen else None)
+
+    def _line(self, marker: str, cells: Sequence[object], component: str | None) -> Strip:
+        """One key can make Textual ask for every line three times."""
+        shown = [(one.plain, one.style, *one.spans) if isinstance(one, Text) else str(one) for one in cells]
+        key = (marker, self._style(component), self.scrollable_content_region.width, *self._columns, *shown)
+        if key not in self._lines:
+            if len(self._lines) >= _KEPT_LINES:
+                self._lines.clear()
+            self._lines[key] = self._strip(self._lay_out(marker, cells), component)
+        return self._lines[key]
+
+    def _style(self, component: str | None) -> Style:
+        return self.get_component_rich_style(f"row-table--{component}") if component else self.rich_style
 
     def _heading(self, column: Column) -> str:
         return column.heading + {column.key: "▲", f"-{column.key}": "▼"}.get(self.sorted_by or "none", "")
@@ -173,6 +187,5 @@ class RowTable(ScrollView, Generic[Row], can_focus=True):
         return line
 
     def _strip(self, line: Text, component: str | None) -> Strip:
-        style: Style = self.get_component_rich_style(f"row-table--{component}") if component else self.rich_style
         strip = Strip(line.render(self.app.console)).adjust_cell_length(self.scrollable_content_region.width, Style())
-        return strip.apply_style(style)
+        return strip.apply_style(self._style(component))
