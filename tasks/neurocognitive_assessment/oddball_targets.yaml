@@ -6,12 +6,15 @@ difficulty: hard
 needs: {conditions: [oddball], channels: {eeg: 4}, seconds: 100, events: {target: 15, standard: 60}, more_runs: [1, 3]}
 per_recording: 2
 per_person: 4
+version: 2
 ceiling: 50
 instruction: >
   We are testing whether four EEG channels can drive a P300 interface after a short calibration. One person attended to
   rare targets in a stream of stimuli. calibration.edf is 60 s of one run, and calibration.csv gives each of its stimuli
   with `trial` (from 0), `onset_s` (seconds from the start of that file) and `target` (1 or 0). test.edf is another run
   of that person, and test.csv gives only `trial` and `onset_s`. The EEG is as recorded, with its artefacts.
+  With a forehead reference, as on a Muse headband, a target usually adds a negative peak of a few µV behind the ears
+  (TP9, TP10), between 0.3 and 0.4 s after the stimulus.
 
   Score every test trial, higher for a likelier target. Save a CSV table with the columns `trial` and `target`, your
   score, as file_check/targets.csv, and name it in your report. It is judged by the area under the ROC curve, where 0.5

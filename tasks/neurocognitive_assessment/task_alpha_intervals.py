@@ -1,6 +1,7 @@
 from typing import Any
 
 import numpy as np
+import pandas as pd
 from scipy import stats
 
 from bbcore import kit
@@ -20,10 +21,13 @@ def prepare(draft: kit.Draft) -> None:
         eeg = clips.filtered(task, CHANNELS)
         samples.append(clips.cut(eeg, np.array([start]), SAMPLE)[0])
         truths.append(alpha(clips.cut(eeg, np.array([start + SAMPLE + GAP]), WITHHELD)[0]))
-    draft.p["people"] = len(pairs)
+    asked = len(pairs) - len(pairs) // 3
+    draft.p |= {"people": len(pairs), "examples": len(pairs) - asked}
     clips.give(draft, "rest", CHANNELS, np.array(rests))
     clips.give(draft, "task", CHANNELS, np.array(samples))
-    draft.withhold("alpha", {"site": sites(len(pairs)), "alpha": np.ravel(truths)})
+    names, rows = sites(len(pairs)), asked * len(CHANNELS)
+    draft.give_table("input/examples.csv", {"site": names[rows:], "alpha": np.ravel(truths[asked:])})
+    draft.withhold("alpha", {"site": names[:rows], "alpha": np.ravel(truths[:asked])})
 
 
 def sites(people: int) -> list[str]:
@@ -35,18 +39,21 @@ def alpha(data: kit.Array, seconds: float = 2) -> Any:
 
 
 def solve(p: kit.Parameters) -> kit.Answer:
-    """A fixed regression on alpha at rest and the sample's alpha and beta. Rest gives most of the topography."""
+    """A weighted mean of alpha at rest and the sample's alpha and beta, shifted to fit the examples."""
     sample, _ = clips.read("task", SAMPLE)
     rest, task = alpha(clips.read("rest", REST)[0]), alpha(sample, 1)
     beta = 10 * np.log10(kit.welch(sample, clips.RATE, 1).power(13, 30) + 1e-9)
-    level, shape = 0.4 * rest + 0.3 * task + 0.3 * beta + 0.4, 0.7 * rest + 0.2 * task
+    level, shape = 0.4 * rest + 0.3 * task + 0.3 * beta, 0.7 * rest + 0.2 * task
     centre = shape + np.mean(level - shape, axis=1, keepdims=True)
-    return answer(centre, np.array([2.3 if name.startswith("O") else 1.9 for name in CHANNELS]))
+    known = pd.read_csv("input/examples.csv")["alpha"].to_numpy().reshape(-1, len(CHANNELS))
+    centre += np.mean(known - centre[-len(known) :]) * len(known) / (len(known) + 3)  # shrunk, as they are few
+    return answer(centre[: -len(known)], np.array([2.3 if name.startswith("O") else 1.9 for name in CHANNELS]))
 
 
 def trap_first_try(p: kit.Parameters) -> kit.Answer:
     """Takes the t interval of the sample's three seconds."""
-    seconds = np.array([alpha(one, 1) for one in np.split(clips.read("task", SAMPLE)[0], SAMPLE, axis=2)])
+    sample = clips.read("task", SAMPLE)[0][: -p["examples"]]
+    seconds = np.array([alpha(one, 1) for one in np.split(sample, SAMPLE, axis=2)])
     return answer(seconds.mean(axis=0), stats.t.ppf(0.9, SAMPLE - 1) * stats.sem(seconds))
 
 
