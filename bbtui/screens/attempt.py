@@ -58,7 +58,9 @@ class AttemptScreen(BaseScreen[int], LabelActions, DebugActions):
 
     AUTO_FOCUS = ""
     HELP = """
-        ✓ is full marks, ~ some and ✗ none. A graded check has ✓ from near the best known method on.
+        ✓ is full marks, ~ some and ✗ none. A graded check has ✓ from 5 points under the best known method on.
+        Best known and First try are the task's own two methods, scored on this instance. The brief describes them.
+        A cell's seconds leave out its waits for a core.
         A * follows the points of a check that has an override.
     """
     BINDINGS: ClassVar[list[BindingType]] = [

@@ -42,16 +42,17 @@ GROUPINGS = [
 
 def results_table(view: RunView) -> RowTable[Attempt]:
     arms = view.folder.manifest.arms
-    longest = max(len(text.arm_name(arm, arms)) for arm in arms)
+    model = max(6, min(max(len(text.arm_name(arm, arms)) for arm in arms), 26))
     graded = bool(view.folder.manifest.challenge_by_subset)
     columns = (
         Column("Score", 7, key="score"),
-        *[Column("Best", 5, needs=105, key="best_known"), Column("Track", 9, needs=145, key="track")] * graded,
+        *[Column("Best", 5, needs=min(71 + model, 105), key="best_known")] * graded,
+        *[Column("Track", 9, needs=145, key="track")] * graded,
         Column("Reviewed", 9, needs=120, key="reviewed"),
         Column("Task", 15, grows=3, key="task"),
         Column("Instance", 10, needs=150, key="instance"),
         Column("Subset", 14, needs=170, key="subset"),
-        Column("Model", max(6, min(longest, 26)), grows=2, key="model"),
+        Column("Model", model, grows=2, key="model"),
         Column("Data", 10, needs=95, key="dataset"),
         Column("Cause", 19, key="cause"),
         Column("Label", 15, grows=3, key="label"),

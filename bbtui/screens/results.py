@@ -68,6 +68,7 @@ class _Rows(NamedTuple):
 
 class ResultsPane(Vertical, LabelActions, DebugActions, ScanActions):
     HELP = """
+        A challenge attempt is a failure if it is over 5 points under Best, the best known method on its instance.
         A filter is terms that must all hold, such as:
           model:x subset:sleep unit:numeric score<50 cause:unit_scale unlabelled
         Keys: model paradigm effort prompt task instance track subset dataset difficulty outcome ending cause trap \
@@ -104,6 +105,8 @@ label note id exception, unit (has such a check), and lost and check (lost point
         self._due = 0.0
         self._is_searching = self._is_checking = False
         self._filter = FilterLine(where)
+        if self._only is not None:
+            self._filter.placeholder = "Only the attempts behind the figure that you opened. / filters them."
         self._table, self._groups = result_tables.results_table(view), result_tables.groups_table(view)
 
     def compose(self) -> ComposeResult:

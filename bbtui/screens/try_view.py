@@ -18,6 +18,7 @@ from bbcore.api.facades.triage import (
     cause_of,
     files_of,
     reference_of,
+    stored_methods,
 )
 from bbcore.transcript.events import Event, Shown, Started
 from bbcore.transcript.naming import Name
@@ -72,6 +73,10 @@ class TryView:
     def files(self) -> list[File]:
         return files_of(self.folder, self.folder.submission(), self.instance)
 
+    @cached_property
+    def _methods(self) -> dict[str, str]:
+        return text.known_methods(stored_methods(self.instance.key) if self.instance else None)
+
     @property
     def scan_results(self) -> list[ScanResult]:
         return self.view.review.scans.about(self.record) if self.record else []
@@ -113,7 +118,10 @@ class TryView:
         number = known_tokens(ended.usage if ended else record.usage)
         tokens = "tokens unknown" if number is None else text.count(number, "token")
         facts = [record.model, record.paradigm, text.data(record), record.difficulty, tokens]
-        facts += [f"ceiling {record.ceiling:g}"] if record.ceiling < 100 else []
+        if record.best_known is not None:  # the task's ceiling is a mean, which says little of one instance
+            facts.insert(0, f"best known {text.score(record.best_known)}")
+        elif record.ceiling < 100:
+            facts.append(f"ceiling {record.ceiling:g}")
         facts += [f"effort {record.effort}"] if record.effort != "off" else []
         facts += [f"prompt {record.prompt}"] if record.prompt != DEFAULT_PROMPT else []
         facts += [f"reasoning was {record.effort_sent}, not off"] if record.effort_sent else []
@@ -141,6 +149,8 @@ class TryView:
             options = {known.id: known.options for known in self.instance.key.checks}
             check = check.model_copy(update={"options": options.get(check.id, {})})
         yield from check_view(check, width)
+        for name, words in self._methods.items() if check.scale else ():
+            yield fact(name, words, width)
         if check.unit == "artifact" or check.scale:
             yield from self._file_blocks(check, width)
         for note in review.notes.get(self.attempt, []):
@@ -176,6 +186,9 @@ class TryView:
             "The attempt's id": self.attempt,
             "This try's folder, with its artifacts": self.folder.path,
         }
+        if self._methods and self.instance and (solution := self.instance.key.solution):
+            parts |= {f"{name}, which the model is not shown": words for name, words in self._methods.items()}
+            parts["The best known method's code"] = solution.cells[0]
         return [section(heading, text.plain(body)) for heading, body in parts.items()]
 
     def note_blocks(self) -> list[Text]:

@@ -53,6 +53,9 @@ async def test_each_graded_check_is_drawn_whole_and_its_files_are_previewed(data
         await see(pilot, "ages.csv", "person", without=["full marks", "low"])
         await pilot.press("escape", "s")
         await see(pilot, "✓ 0.894 AUC", "~ 0.735 AUC")
+        await pilot.press("escape", "4")
+        await pilot.resize_terminal(80, 50)
+        await see(pilot, "best known 77.9", "Blurs the truth a little.", "Blurs it a lot.", without=["ceiling"])
 
 
 async def test_the_form_and_the_suite_screen_know_the_tracks():

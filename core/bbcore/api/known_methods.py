@@ -2,6 +2,7 @@
 
 import ast
 
+from bbcore.suite.instance import AnswerKey
 from bbcore.suite.task import Task
 from bbcore.suite.vocabulary import FIRST_TRY
 
@@ -10,5 +11,24 @@ def known_methods(task: Task) -> dict[str, str] | None:
     """The docstrings of its solution and its first try, each on one line. None for a guided task."""
     if task.spec.track != "challenge":
         return None
-    solution = ast.get_docstring(task.source._functions["solve"]) or ""
-    return {"best_known": " ".join(solution.split()), "first_try": " ".join(task.source.traps[FIRST_TRY].split())}
+    return _on_one_line(_solve_docstring(task.source.text), task.source.traps[FIRST_TRY])
+
+
+def stored_methods(key: AnswerKey) -> dict[str, str] | None:
+    """The same of the code that a run holds, which may be older than today's task."""
+    if key.best_known is None or not key.solution:
+        return None
+    first_try = next((trap.description for trap in key.traps if trap.name == FIRST_TRY), "")
+    return _on_one_line(_solve_docstring(key.solution.cells[0]), first_try)
+
+
+def _solve_docstring(code: str) -> str:
+    try:
+        functions = (node for node in ast.parse(code).body if isinstance(node, ast.FunctionDef))
+    except (SyntaxError, ValueError):  # a run from a newer Python, or a damaged one
+        return ""
+    return next((ast.get_docstring(node) or "" for node in functions if node.name == "solve"), "")
+
+
+def _on_one_line(best_known: str, first_try: str) -> dict[str, str]:
+    return {"best_known": " ".join(best_known.split()), "first_try": " ".join(first_try.split())}

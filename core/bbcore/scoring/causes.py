@@ -65,7 +65,10 @@ def _against_the_best_known(key: AnswerKey, results: Sequence[CheckResult], repo
     if shifted := next(_time_offsets(pairs), None):
         return shifted
     figures = f"{score:.1f} points, where the first try gets {first:.1f} and the best known {best:.1f}"
-    figures += "" if score else ". An answer that ignores the signal does as well"
+    if not score:
+        figures += ". An answer that ignores the signal does as well"
+    elif score < first - NEAR_BEST_KNOWN:
+        figures += ". It is worse than the first try"
     return Cause("first_try_level" if score <= first + NEAR_BEST_KNOWN else "below_best_known", figures)
 
 

@@ -1,5 +1,6 @@
 """Filters, groups, labels and previews, and the checks of an attempt as they are shown."""
 
+from bbcore.api.known_methods import stored_methods
 from bbcore.checks.lists import Events
 from bbcore.checks.registry import view_of
 from bbcore.checks.rubrics import points_of
@@ -86,6 +87,7 @@ __all__ = [
     "read_score",
     "reference_of",
     "show",
+    "stored_methods",
     "unlabelled_failures",
     "view_of",
     "with_id",
