@@ -16,7 +16,7 @@ _TOKEN = re.compile(
 _WORD = re.compile(r"[A-Z]?[a-z]+\d*|[A-Z]+\d*(?![a-z])|[^\W\d_]+\d*|\d+")
 _FILLER = frozenset(
     "an and are as at be by came for found from has have i in is it its of on the there to was we were with about "  # noqa: SIM905
-    "final value values result number count np float32 float64 int32 int64 array "
+    "final value values result output number count np float32 float64 int32 int64 array "
     "hz s ms sec seconds minutes db v µ μ uv uv2 v2 pct percent bpm".split()
 )
 _SHORTEST_ABBREVIATION = 3
