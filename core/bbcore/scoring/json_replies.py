@@ -77,16 +77,18 @@ async def ask_for_verdict(ask: Ask, request: Request, subject: str, interpret: C
 
 
 async def _ask_until_read(ask: Ask, request: Request, read: Callable[[str], T]) -> T:
-    asking, room = request, request.max_tokens
+    asking, room, refused = request, request.max_tokens, dict[str, str]()
     for _ in range(ASKS):
         reply = await ask(replace(asking, max_tokens=room, json_object=True))
         if reply.cut_short:  # whatever it holds may be a draft
             problem, room = "it was cut short", room and 3 * room
             continue
-        try:
-            return read(without_thoughts(reply.text))
-        except Unreadable as error:
-            problem = str(error)
+        if reply.text not in refused:  # a model often repeats itself
+            try:
+                return read(without_thoughts(reply.text))
+            except Unreadable as error:
+                refused[reply.text] = str(error)
+        problem = refused[reply.text]
         asking = _with_feedback(request, reply.text, problem)
     raise Unreadable(f"{ASKS} replies could not be used; the last because {problem}: {shorten(reply.text, 120)!r}")
 

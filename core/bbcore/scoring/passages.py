@@ -1,6 +1,7 @@
 """Finding the passage that a parser quotes in the report, so that its value is held against the report's own text."""
 
 import re
+from collections.abc import Iterator
 from itertools import islice
 from typing import NamedTuple
 
@@ -57,19 +58,27 @@ class Report:
                 return [Passage(self.text, start := self.text.index(marks), start + len(marks))]  # such as "[]"
             raise Mismatch("no passage was given for it")
         found, places = [], _MOST_PLACES if len(pieces) == 1 and len(pieces[0]) < _SHORT_LETTERS else 2
-        for first in islice(re.finditer(re.escape(pieces[0]), self._letters), places):
-            end = first.end()
+        for first in islice(_starts_of(pieces[0], self._letters), places):
+            end = first + len(pieces[0])
             for piece in pieces[1:]:
                 if (start := self._letters.find(piece, end)) < 0:
                     break
                 end = start + len(piece)
             else:
-                found.append(Passage(self.text, self._places[first.start()], self._places[end - 1] + 1))
+                found.append(Passage(self.text, self._places[first], self._places[end - 1] + 1))
         if not found:
             raise Mismatch("its passage is not in the report")
         # Best where it stands as it was quoted, and not as part of a longer word or number.
         exact = plain(str(quoted)).strip()
         return sorted(found, key=lambda one: (_is_cut_out(one), exact not in one.lines))
+
+
+def _starts_of(piece: str, text: str) -> Iterator[int]:
+    """Without overlap. A regular expression would be compiled anew for each passage."""
+    start = text.find(piece)
+    while start >= 0:
+        yield start
+        start = text.find(piece, start + len(piece))
 
 
 def _letters_of(text: str) -> str:
