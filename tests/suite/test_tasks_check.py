@@ -14,7 +14,7 @@ def test_every_task_is_proved_on_one_instance(first_instances, new_fork_servers)
 
 
 def test_a_new_task_passes_and_each_flaw_is_found(tmp_path):
-    folder = tmp_path / "mine"
+    folder, others = tmp_path / "mine", tmp_path / "others"
     assert bbtui("tasks", "new", "sound", "--tasks", folder).returncode == 0
     assert "exists" in bbtui("tasks", "new", "sound", "--tasks", folder).stderr
     flaws = {
@@ -23,10 +23,13 @@ def test_a_new_task_passes_and_each_flaw_is_found(tmp_path):
         "unseeded": ("eeg.data.std()", "np.random.default_rng().uniform(1, 1e9)", "came out differently"),
     }
     for name, (old, new, _) in flaws.items():
-        _, code = write_task(name, folder, "sleep")
+        _, code = write_task(name, folder if name == "guessable" else others, "sleep")
         code.write_text(code.read_text().replace(old, new))
-    done = bbtui("tasks", "check", folder, "--per-task", 10, "--json")
-    faults = {proof["task"]: " ".join(proof["faults"]) for proof in json.loads(done.stdout)}
-    assert (done.returncode, faults.pop("sound"), faults.keys()) == (1, "", flaws.keys())
+    faults = {}
+    for place, count in ((folder, 10), (others, 2)):  # only a constant answer takes ten instances to find
+        done = bbtui("tasks", "check", place, "--per-task", count, "--json")
+        assert done.returncode == 1
+        faults |= {proof["task"]: " ".join(proof["faults"]) for proof in json.loads(done.stdout)}
+    assert (faults.pop("sound"), faults.keys()) == ("", flaws.keys())
     assert all(words in faults[name] for name, (_, _, words) in flaws.items()), faults
     assert "the solution scores" in faults["unseeded"]

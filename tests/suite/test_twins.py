@@ -7,10 +7,12 @@ import pytest
 
 from bbcore.base import locations
 from bbcore.base.errors import UsageError
-from bbcore.runner.selection import estimate_instances, select_instances
+from bbcore.runner.selection import estimate_instances, select_instances, select_recordings, select_tasks
 from bbcore.runner.spec import RunSpec
+from bbcore.sandbox.backends import best_backend
 from bbcore.scoring.guessing import best_constant_score
 from bbcore.store.folder import RunFolder
+from bbcore.suite.builder import Builder
 from bbcore.suite.task import load_tasks
 from bbcore.suite.twins import REQUEST
 from helpers import finish, start_scripted
@@ -99,13 +101,13 @@ def own_task(tmp_path):
     with (tmp_path / "mine.yaml").open("a") as file:
         file.write("subset: sleep\n")
 
-    def build(suffix, old, new):
+    def changed(suffix, old, new):
         path = tmp_path / f"mine{suffix}"
         assert old in path.read_text()
         path.write_text(path.read_text().replace(old, new))
-        return select_instances(RunSpec(task_folders=[tmp_path], tasks=["mine"], limit=2))
+        return RunSpec(task_folders=[tmp_path], tasks=["mine"], limit=2)
 
-    return build
+    return changed
 
 
 @pytest.mark.parametrize(
@@ -121,8 +123,12 @@ def own_task(tmp_path):
 )
 def test_a_broken_task_is_named_with_its_fault(own_task, suffix, old, new, message):
     with pytest.raises(UsageError, match=message):
-        own_task(suffix, old, new)
+        select_instances(own_task(suffix, old, new))
 
 
 def test_a_fault_that_does_not_show_gives_neither_twin(own_task):
-    assert own_task(".py", "if draft.faulty else", "if False else") == []
+    spec = own_task(".py", "if draft.faulty else", "if False else")
+    night = next(one for one in select_recordings(spec) if one.condition == "night")
+    builder = Builder(best_backend())
+    assert builder.build(select_tasks(spec), [night], limit=2) == []
+    assert builder.skipped["mine"] == {"the solution finds the faulty twin usable": 1}
