@@ -47,23 +47,53 @@ UNPLACED = Prior(np.zeros(len(LAGS)), np.array([[-1.5], [-2.2], [-2.6], [-3.6]])
 def whiten(pieces: Sequence[Array], sfreq: float, order: int = 20) -> list[Array]:
     """What one vector autoregression cannot predict of each piece, at `RATE`, with noisy moments turned down."""
     slow = [resampled(one - one.mean(axis=1, keepdims=True), sfreq, _MODEL_RATE) for one in pieces]
-    count = len(slow[0])
-    lagged = np.concatenate([sliding_window_view(one.T, order + 1, axis=0) for one in slow]).swapaxes(1, 2)
-    past, now = lagged[:, :-1].reshape(len(lagged), -1), lagged[:, -1]
-    gram = past.T @ past
-    gram += (1e-5 * np.median(np.diag(gram)) + 1e-12) * np.eye(len(gram))
-    errors = now - past @ linalg.solve(gram, past.T @ now, assume_a="pos")
-    weights = np.ones(len(errors))
+    errors = _prediction_errors(slow, order)
+    weights = np.ones(errors.shape[1])
     for _ in range(2):
-        values, vectors = np.linalg.eigh((errors.T * weights) @ errors / len(errors))
-        white = errors @ (vectors / np.sqrt(values + 1e-6 * values.max() + 1e-20)) @ vectors.T
-        weights = 1 / np.maximum(np.mean(white**2, axis=1), 1)
-    local = ndimage.uniform_filter1d(white**2, _MODEL_RATE // 2, axis=0)
-    white /= (0.7 * local + 0.3 * local.mean(axis=1, keepdims=True) + 0.2) ** 0.7
+        values, vectors = np.linalg.eigh((errors * weights) @ errors.T / len(weights))
+        white = vectors / np.sqrt(values + 1e-6 * values.max() + 1e-20) @ vectors.T @ errors
+        weights = 1 / np.maximum(np.mean(white**2, axis=0), 1)
+    local = ndimage.uniform_filter1d(white**2, _MODEL_RATE // 2)
+    white /= (0.7 * local + 0.3 * local.mean(axis=0) + 0.2) ** 0.7
     white /= white.std() + 1e-20
-    parts = np.split(white, np.cumsum([one.shape[1] - order for one in slow])[:-1])
-    padded = (np.vstack([np.zeros((order, count)), part]).T for part in parts)
-    return [signal.resample_poly(one, RATE // _MODEL_RATE, 1, axis=1) for one in padded]
+    parts = np.split(white, np.cumsum([one.shape[1] - order for one in slow])[:-1], axis=1)
+    padded = (np.hstack([np.zeros((len(part), order)), part]) for part in parts)
+    return [signal.resample_poly(one, RATE // _MODEL_RATE, 1, axis=1, window=_upsampling_filter()) for one in padded]
+
+
+@cache
+def _upsampling_filter() -> Array:
+    """SciPy's default, which it would design anew for each piece."""
+    factor = RATE // _MODEL_RATE
+    taps: Array = signal.firwin(20 * factor + 1, 1 / factor, window=("kaiser", 5.0))
+    return taps
+
+
+def _prediction_errors(pieces: Sequence[Array], order: int) -> Array:
+    """Of a least-squares fit to the `order` samples before, by channel and sample, with the pieces end to end."""
+    count, products = len(pieces[0]), np.sum([_lagged_products(one, order) for one in pieces], axis=0)
+    gram = products[:-count, :-count]
+    gram += (1e-5 * np.median(np.diag(gram)) + 1e-12) * np.eye(len(gram))
+    factors = linalg.solve(gram, products[:-count, -count:], assume_a="pos").reshape(order, count, count)
+    return np.hstack(
+        [one[:, order:] - sum(factors[at].T @ one[:, at : at - order] for at in range(order)) for one in pieces]
+    )
+
+
+def _lagged_products(data: Array, order: int) -> Array:
+    """The Gram matrix of all windows of `order` + 1 samples, by place in the window and then by channel.
+
+    A block is the one before it on its diagonal, with one sample more and one less. That saves laying out the windows.
+    """
+    count, size = len(data), data.shape[1] - order
+    gained, lost = data[:, size:].T, data[:, :order].T
+    changes = np.multiply.outer(gained, gained) - np.multiply.outer(lost, lost)
+    blocks = np.empty((order + 1, count, order + 1, count))
+    blocks[0] = np.swapaxes([[np.correlate(other, one[:size]) for other in data] for one in data], 1, 2)
+    blocks[:, :, 0] = blocks[0].transpose(1, 2, 0).copy()
+    for at in range(order):
+        blocks[at + 1, :, 1:] = blocks[at, :, :-1] + changes[at]
+    return blocks.reshape(-1, (order + 1) * count)
 
 
 def impulses(times: Array, size: int) -> Array:

@@ -1,5 +1,7 @@
 """An ECG as withheld truth: its beats, and the EEG channels in which they can just be found."""
 
+from functools import lru_cache
+
 import numpy as np
 from scipy import signal
 
@@ -28,6 +30,7 @@ def matched_beats(ecg: Signals) -> Array:
     return beats
 
 
+@lru_cache(1)  # each draw on a recording asks again
 def with_beats(source: Source) -> tuple[Source, Array]:
     """The source without its last seconds, which may be padding, and its first ECG's beats, if they are regular."""
     part = source.between(0, source.seconds - _PADDING_SECONDS)
@@ -48,10 +51,15 @@ def trace_strength(eeg: Signals, beats: Array) -> float:
 
 def faint_sites(draft: Draft, source: Source, beats: Array, count: int, least: float) -> list[str]:
     """Of eight drawn sets of EEG channels, that with the weakest `trace_strength` which is at least `least`."""
-    eeg = read_signals(source)
-    eeg = Signals(eeg.names, resampled(np.nan_to_num(eeg.data), eeg.sfreq, 100), 100)
+    eeg = _at_100_hz(source)
     drawn = [sorted(draft.rng.sample(eeg.names, count), key=eeg.names.index) for _ in range(8)]
     usable = [(found, sites) for sites in drawn if (found := trace_strength(eeg.pick(sites), beats)) >= least]
     if not usable:
         raise Unfit("the heart leaves too little trace in its EEG")
     return min(usable)[1]
+
+
+@lru_cache(1)
+def _at_100_hz(source: Source) -> Signals:
+    eeg = read_signals(source)
+    return Signals(eeg.names, resampled(np.nan_to_num(eeg.data), eeg.sfreq, 100), 100)
