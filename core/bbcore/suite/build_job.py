@@ -19,6 +19,7 @@ from bbcore.recordings.datasets.surveying import survey_of, usable_part
 from bbcore.recordings.sources import Source, Unfit
 from bbcore.suite import kit, revisions
 from bbcore.suite.grading import TRUTH_FOLDER, require_gradable, scale_of
+from bbcore.suite.kit.saving import rendering
 from bbcore.suite.needs import Needs
 from bbcore.suite.sampling import draw_excerpt, draw_parameter
 from bbcore.suite.source import TRAP_PREFIX
@@ -180,7 +181,8 @@ def _solve(task: TaskSpec, functions: dict[str, Any], draft: kit.Draft) -> dict[
     # The solution goes last, so that its artifacts are the ones left.
     for name in [*(name for name in functions if name.startswith(TRAP_PREFIX)), "solve"]:
         _empty("file_check")
-        answers[name] = kit.plain(functions[name](parameters))
+        with rendering(name == "solve"):
+            answers[name] = kit.plain(functions[name](parameters))
         if graded:
             shutil.rmtree(name, ignore_errors=True)
             os.rename("file_check", name)
