@@ -107,3 +107,12 @@ def test_cycles_are_marked_in_shuffled_clips_where_the_calibration_marks_them():
     found = model.likeliest([cycle_clips.Samples(times, wave[..., None], np.ones_like(times))], marks[marks < 10], 0.03)
     is_near = np.abs(cycle_clips.end_to_end(marks, starts[5:], 2)[:, None] - found) <= 0.03
     assert min(is_near.any(axis=0).mean(), is_near.any(axis=1).mean()) > 0.8
+
+
+def test_prediction_errors_are_those_of_least_squares_on_every_window():
+    rng, order = np.random.default_rng(0), 4
+    pieces = [rng.normal(size=(3, size)) for size in (60, 45)]
+    rows = np.array([one[:, at : at + order + 1].T.ravel() for one in pieces for at in range(one.shape[1] - order)])
+    past, now = rows[:, :-3], rows[:, -3:]
+    expected = now - past @ np.linalg.lstsq(past, now, rcond=None)[0]
+    assert heart_field._prediction_errors(pieces, order) == pytest.approx(expected.T, abs=1e-4)

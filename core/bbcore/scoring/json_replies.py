@@ -87,7 +87,7 @@ async def _ask_until_read(ask: Ask, request: Request, read: Callable[[str], T]) 
             try:
                 return read(without_thoughts(reply.text))
             except Unreadable as error:
-                refused[reply.text] = str(error)
+                refused = {reply.text: str(error)}
         problem = refused[reply.text]
         asking = _with_feedback(request, reply.text, problem)
     raise Unreadable(f"{ASKS} replies could not be used; the last because {problem}: {shorten(reply.text, 120)!r}")
