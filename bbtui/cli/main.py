@@ -1,5 +1,6 @@
 """The `bbtui` command: its subcommands, and how every one of them ends."""
 
+import copy
 import importlib.metadata
 import io
 import sys
@@ -75,11 +76,21 @@ def home(
         console.open_console()
 
 
+def _with_only(name: str) -> typer.Typer:
+    """Typer prepares every command that it has, which takes longer than many a command does."""
+    part = copy.copy(app)
+    part.registered_groups = [group for group in app.registered_groups if group.name == name]
+    part.registered_commands = [
+        one for one in app.registered_commands if (one.name or getattr(one.callback, "__name__", None)) == name
+    ]
+    return part if part.registered_groups or part.registered_commands else app
+
+
 def main() -> None:
     if isinstance(sys.stdout, io.TextIOWrapper):
         sys.stdout.reconfigure(errors="replace")  # an ASCII terminal gets a question mark, not a traceback
     try:
-        code = app(prog_name="bbtui", standalone_mode=False)
+        code = _with_only("".join(sys.argv[1:2]))(prog_name="bbtui", standalone_mode=False)
     except UsageError as error:
         for problem in error.problems:
             say(problem)

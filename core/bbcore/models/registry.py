@@ -34,8 +34,10 @@ def resolve_model(
 
 def is_known_model(name: str, config: Config) -> bool:
     """Whether the name alone says where to ask."""
+    if name in config.models:  # first, since looking for an alias's provider would import litellm
+        return True
     provider = provider_of(name)
-    return name in config.models or (provider is not None and not _is_unlisted(ModelSettings(model=name), provider))
+    return provider is not None and not _is_unlisted(ModelSettings(model=name), provider)
 
 
 def require_endpoint(api_base: str | None, api_key_env: str | None) -> None:
