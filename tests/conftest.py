@@ -11,9 +11,7 @@ import bbcore
 import forking
 import scheduling
 from bbcore.base import locations
-from bbcore.debugger import child_process
-from bbcore.models import probe
-from bbcore.runner import control
+from bbcore.base.garbage import lasting_objects
 from bbcore.runner.plan import demo_spec
 from bbcore.runner.selection import select_instances
 from bbcore.sandbox import server as sandbox_server
@@ -36,10 +34,12 @@ def pytest_collection_modifyitems(config, items):
         scheduling.arrange(items)
 
 
-def pytest_collection_finish():
+@pytest.hookimpl(wrapper=True)
+def pytest_collection():
     """The libraries are a million lasting objects, which the garbage collector need not walk again and again."""
-    gc.freeze()
     gc.set_threshold(20_000)
+    with lasting_objects():
+        return (yield)
 
 
 @pytest.fixture(scope="session")
@@ -52,10 +52,7 @@ def data_folder(tmp_path_factory):
 @pytest.fixture(scope="session", autouse=True)
 def forked_processes():
     with pytest.MonkeyPatch.context() as patch:
-        patch.setattr(control, "_spawn", forking.forked_runner)
-        patch.setattr(probe, "_spawn", forking.forked_probe)
-        patch.setattr(child_process, "_spawn", forking.forked_child)
-        patch.setattr(sandbox_server, "_spawn", forking.forked_server)
+        forking.install(patch.setattr)
         yield
 
 

@@ -59,7 +59,7 @@ async def test_from_an_empty_home_to_a_parsed_field_beside_its_reference():
         await pilot.press("4")
         await see(pilot, "Instruction", "recording.edf")
         await pilot.press("n", "i")
-        await see(pilot, "input › recording.edf", "Its spectrum")
+        await see(pilot, "input › recording.edf", "dB against Hz, peak at")
         await pilot.press("escape", "escape", "escape")
         await see(pilot, "runs", "first", "finished")
 

@@ -3,8 +3,10 @@
 import json
 import subprocess
 import sys
+from pathlib import Path
 
 import bbcore
+import forking
 from consoles import answer, console, see
 from helpers import write_case
 from scripted import by_turn, echo
@@ -76,15 +78,17 @@ async def test_from_a_failed_row_through_a_replay_to_a_mended_report(server, tmp
 
 def test_a_baseline_is_debugged_and_forked_with_no_key_and_neither_litellm_nor_mne_in_the_caller():
     program = """
-import sys, bbcore, bbtui.app
+import sys, bbcore, bbtui.app, forking
 session = bbcore.debugger.start("band_power", bbcore.RunSpec(models="baseline/careless"))
 session.go()
 assert session.show()["result"]["cause"] == "trap", session.show()
+forking.install(setattr)  # the first session has shown that each kind of process starts anew
 fork = bbcore.debugger.fork(session.name, turn=2, model="baseline/reference")
 assert fork.python("kit.__name__") == "'bbcore.suite.kit'\\n"
 fork.go()
 assert fork.show()["result"]["score"] == 100, fork.show()
 assert not {"litellm", "mne"} & set(sys.modules)
 """
-    done = subprocess.run([sys.executable, "-c", program], capture_output=True, text=True, timeout=300)
+    support = Path(forking.__file__).parent
+    done = subprocess.run([sys.executable, "-c", program], cwd=support, capture_output=True, text=True, timeout=300)
     assert done.returncode == 0, done.stderr

@@ -97,7 +97,7 @@ def test_data_that_changes_under_the_model_is_an_error_and_an_empty_file_starts_
 def test_a_limit_of_the_host_below_the_runs_is_refused_by_name(tmp_path, home, kind, most, flag):
     write_case(tmp_path)
     arguments = ("run", "-m", "baseline/silent", "--official", tmp_path, "--dry-run")
-    done = bbtui(*arguments, preexec_fn=lambda: resource.setrlimit(kind, (most, most)))
+    done = bbtui(*arguments, limits={kind: (most, most)})
     assert (done.returncode, f"ulimit {flag}" in done.stderr) == (2, True), done.stderr
 
 
@@ -108,8 +108,7 @@ def test_a_retry_under_a_low_limit_is_refused_and_a_soft_limit_is_lifted(server,
     writes = READS.replace("print", "open('file_check/large', 'wb').write(bytes(2**22)); print")
     server.scripts["target"] = report_the_output_of(writes)
     for hard, code, score in ((2**20, 2, None), (resource.RLIM_INFINITY, 0, 100)):
-        limits = (resource.RLIMIT_FSIZE, (2**20, hard))
-        done = bbtui("retry", run.name, preexec_fn=lambda limits=limits: resource.setrlimit(*limits))
+        done = bbtui("retry", run.name, limits={resource.RLIMIT_FSIZE: (2**20, hard)})
         assert (done.returncode, finish(run)[0]["score"]) == (code, score), done.stderr
 
 

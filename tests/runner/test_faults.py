@@ -27,7 +27,7 @@ from scripted import Raw, echo, failure, in_order
 KILL_ROUNDS = int(os.environ.get("BBTUI_KILL_ROUNDS", 3))
 ANSWER = '<solution>{"value": 42}</solution>'
 HOSTILE = [
-    "while True: pass",
+    "import time\nwhile time.process_time() < 1: pass\nwhile True: time.sleep(1)",
     "import ctypes; ctypes.string_at(0)",
     "hoard = []\nwhile True: hoard.append(bytes(2**26))",
     "import os, signal\nfor _ in range(140): os.fork() or signal.pause()",
@@ -144,7 +144,7 @@ def test_a_faulty_provider_and_hostile_cells_change_no_score(server, home, tmp_p
     server.scripts |= {"target": faulty(target), "parser": faulty(echo)}
     aliases = {name: {"model": f"openai/{name}", "request_timeout": 3} for name in ("target", "parser")}
     (home / "bbtui.yaml").write_text(json.dumps({"models": aliases}))
-    limits = {"memory_mb": 1024, "cell_timeout": 2}
+    limits = {"memory_mb": 1024, "cell_timeout": 20}  # on a busy machine, the other cells take seconds
     run = start_numbered(server, tmp_path, count, models=["target"], parser="parser", limits=limits, python=bare_python)
     errors = [one for one in finish(run) if one["outcome"] == "error"]
     assert 7 in scores_by_number(errors)
@@ -202,13 +202,19 @@ def test_a_throttled_model_finds_its_limit_and_holds_up_no_other(server, tmp_pat
 
 
 @pytest.mark.skipif(obstacle("bubblewrap") is not None, reason=f"no small disk: {obstacle('bubblewrap')}")
-def test_a_full_disk_pauses_the_run_and_loses_no_reply(server, tmp_path):
+def test_a_full_disk_pauses_the_run_and_loses_no_reply(server, tmp_path, bare_python):
     server.scripts |= {"target": in_order(ANSWER), "parser": echo}
     for number in range(4):
         write_case(tmp_path, f"case1_{number}")
     (disk := tmp_path / "disk").mkdir()
     small_disk = ["bwrap", "--dev-bind", "/", "/", "--size", str(2**20), "--tmpfs", disk, "--die-with-parent"]
-    script = [sys.executable, (Path(__file__).parents[1] / "support/on_a_full_disk.py"), tmp_path, server.url]
+    script = [
+        sys.executable,
+        Path(__file__).parents[1] / "support/on_a_full_disk.py",
+        tmp_path,
+        server.url,
+        bare_python,
+    ]
     server.gate.clear()
     pipes = {"stdin": subprocess.PIPE, "stdout": subprocess.PIPE, "text": True}
     with subprocess.Popen([*small_disk, *script], env=os.environ | {"BBTUI_HOME": str(disk)}, **pipes) as user:

@@ -19,10 +19,16 @@ _examined = functools.cache(examine_image)
 
 @pytest.fixture(scope="module", autouse=True)
 def new_fork_servers():
-    """How a fork server starts and ends is under test here, so none is forked from a parent."""
+    """How a fork server starts and ends is under test here, so by default none is forked from a parent."""
     with pytest.MonkeyPatch.context() as patch:
         patch.setattr(server, "_spawn", forking.new_server)
         yield
+
+
+@pytest.fixture
+def forked_servers(monkeypatch):
+    """For a test of what sessions may do, which needs the libraries and not their import."""
+    monkeypatch.setattr(server, "_spawn", forking.forked_server)
 
 
 @pytest.fixture(scope="module", params=BACKENDS)

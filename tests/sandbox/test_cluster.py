@@ -94,14 +94,15 @@ def test_scores_equal_a_local_runs_though_a_worker_is_killed_midway(server, tmp_
     assert len(descendants(workers[1].pid)) <= 1, "only Dask's own process may stay"
 
 
-def test_a_local_cluster_starts_and_ends_with_its_run(server, tmp_path):
+def test_a_local_cluster_starts_and_ends_with_its_run(server, tmp_path, bare_python):
     def note_the_processes(request):
         seen.update(descendants(int((Path(os.environ["BBTUI_HOME"]) / "runs/scripted/runner.lock").read_text())))
         return '<solution>{"value": 42}</solution>'
 
     seen = set()
     server.scripts |= {"target": note_the_processes, "parser": echo}
-    assert [one["score"] for one in finish(start_cases(server, tmp_path, 1, cluster="local"))] == [100]
+    run = start_cases(server, tmp_path, 1, cluster="local", python=bare_python)
+    assert [one["score"] for one in finish(run)] == [100]
     assert len(seen) >= 2
     until(lambda: not any(map(is_running, seen)))
 

@@ -354,12 +354,12 @@ def test_the_worker_stands_alone_and_has_the_syntax_of_python_3_9(path):
 
 
 @confining_only
-def test_the_doctor_finds_that_every_guarantee_holds(backend, image):
+def test_the_doctor_finds_that_every_guarantee_holds(backend, image, forked_servers):
     failed = [finding for finding in try_guarantees(backend, image=image) if not finding.holds]
     assert [one for one in failed if not (image and one.claim == "has the scientific libraries")] == []
 
 
-def test_the_doctor_tells_a_sandbox_from_none():
+def test_the_doctor_tells_a_sandbox_from_none(forked_servers):
     unconfined = [finding for finding in try_guarantees("none") if finding.claim.startswith("cannot")]
     # Only the import path, and not the kernel, keeps an editable install from being imported.
     assert {finding.claim for finding in unconfined if finding.holds} <= {"cannot import bbcore"}

@@ -1,6 +1,7 @@
 """Driving the console through Textual's pilot."""
 
 import asyncio
+import contextlib
 import time
 
 from bbcore.store.folder import RunFolder
@@ -16,13 +17,18 @@ def screen_text(app):
 
 
 async def see(pilot, *words, without=(), seconds=120):
-    deadline = time.monotonic() + seconds
+    """Reading the screen draws all of it, so it is read again when the app has drawn, or else twice a second."""
+    deadline, drawn = time.monotonic() + seconds, asyncio.Event()
+    pilot.app.post_display_hook = drawn.set
     while True:
+        drawn.clear()
         shown = screen_text(pilot.app)
         if all(word in shown for word in words) and not any(word in shown for word in without):
             return shown
         assert time.monotonic() < deadline, f"{words} without {without} in:\n{shown}"
         await asyncio.sleep(0.05)
+        with contextlib.suppress(TimeoutError):
+            await asyncio.wait_for(drawn.wait(), 0.45)
 
 
 def paste(pilot, text, into=None):

@@ -8,6 +8,7 @@ import fcntl
 import gc
 import json
 import os
+import resource
 import select
 import signal
 import socket
@@ -19,6 +20,7 @@ from pathlib import Path
 FOLDER_VARIABLE = "FORK_PARENTS_FOLDER"
 """Names the folder of the parents' sockets. It holds the pipe `alive` too, and they end when its writer does."""
 _FIRST_DESCRIPTOR = 100
+_INHERITED_LIMITS = (resource.RLIMIT_FSIZE, resource.RLIMIT_AS, resource.RLIMIT_DATA, resource.RLIMIT_CPU)
 
 
 class Child:
@@ -68,12 +70,16 @@ def start(address, command, environment):
         os.close(alive)
 
 
-def order(address, details, environment, cwd, descriptors):
-    """The first three descriptors become the child's standard streams."""
+def order(address, details, environment, cwd, descriptors, limits=None):
+    """The first three descriptors become the child's standard streams.
+
+    It gets this process's resource limits, as a true child would, but for those that `limits` gives.
+    """
+    limits = {kind: resource.getrlimit(kind) for kind in _INHERITED_LIMITS} | (limits or {})
     connection = socket.socket(socket.AF_UNIX)
     connection.connect(str(address))
     socket.send_fds(connection, [b"!"], descriptors)
-    connection.sendall(json.dumps([details, environment, cwd]).encode() + b"\n")
+    connection.sendall(json.dumps([details, environment, cwd, list(limits.items())]).encode() + b"\n")
     return Child(connection)
 
 
@@ -104,12 +110,14 @@ def _run_child(news, become):
         signal.signal(signal.SIGINT, signal.default_int_handler)
         with socket.socket(fileno=os.dup(news)) as connection, connection.makefile("rb") as lines:
             descriptors = list(map(_moved_up, socket.recv_fds(connection, 1, 4)[1]))
-            details, environment, cwd = json.loads(lines.readline())
+            details, environment, cwd, limits = json.loads(lines.readline())
         os.write(news, b"%d\n" % os.getpid())
         for number, source in enumerate(descriptors[:3]):
             os.dup2(source, number)
             os.close(source)
         os.chdir(cwd)
+        for kind, pair in limits:
+            resource.setrlimit(kind, pair)
         become(details, environment, *descriptors[3:])
         code = 0
     except SystemExit as end:

@@ -16,20 +16,49 @@ from pathlib import Path
 
 import fork_parent
 from bbcore.base.files import digest
+from bbcore.base.garbage import collection_paused
 from bbcore.debugger import child_process
 from bbcore.models import probe
 from bbcore.runner import control
-from bbcore.sandbox import server
+from bbcore.sandbox import server, syscalls
 from bbcore.sandbox.worker import main as worker
+from bbcore.sandbox.worker import memory
 
+_CALLED_AHEAD = (
+    "bbcore.models.litellm_setup:load_litellm",
+    "bbcore.models.listing:listed_models",
+    "bbcore.suite.task:load_tasks",
+    "bbcore.suite.build_cache:engine_digest",
+    "bbcore.recordings.datasets.cards:shipped_cards",
+    "bbcore.official.datasets:official_datasets",
+    "bbcore.paradigms.command.settings:presets",
+    "bbcore.sandbox.interpreters:library_versions",
+    "litellm.llms.custom_httpx.http_handler:get_ssl_configuration",  # reads the certificates
+)
+"""Each keeps its result, which no test can change."""
 _IMPORTED_AHEAD = (
+    "bbcore.analysis.analyses",
+    "bbcore.analysis.report",
+    "bbcore.api.facades.findings",
+    "bbcore.analysis.formats.page",
+    "bbcore.recordings.datasets.adding",
+    "bbcore.recordings.datasets.inspection",
+    "bbcore.paradigms.command.agent",
     "bbtui.cli.main",
     "bbcore.runner.scheduler",
+    "bbcore.runner.rescore_scheduler",
+    "bbcore.debugger.stepping",
+    "rich._emoji_codes",
     "openai.resources",
-    "litellm.proxy.openai_files_endpoints.common_utils",  # litellm imports this and the next at its first call
+    "litellm.proxy.openai_files_endpoints.common_utils",  # litellm imports this and the next ones at its first call
     "litellm.llms.github_copilot.per_user_auth",
     "litellm.llms.github_copilot.app_auth",
     "litellm._service_logger",
+    "litellm.llms.openai_like.dynamic_config",
+    "litellm.llms.openai.chat.gpt_audio_transformation",
+    "litellm.llms.litellm_proxy.chat.transformation",
+    "litellm.litellm_core_utils.logging_callback_manager",
+    "litellm.caching.llm_caching_handler",
     "litellm.litellm_core_utils.default_encoding",
 )
 _BUILT_AHEAD = (
@@ -41,6 +70,7 @@ _BUILT_AHEAD = (
     "openai.types.chat:ChatCompletion",
 )
 """Pydantic models whose validators are otherwise made at each runner's first call."""
+_LIBRARY_BYTES = 192 * 2**20
 _FIRST_ENVIRONMENT = dict(os.environ)
 new_server, new_probe = server._spawn, probe._spawn
 
@@ -53,6 +83,13 @@ def session():
         with open(alive, "r+b", buffering=0):
             os.environ[fork_parent.FOLDER_VARIABLE] = _FIRST_ENVIRONMENT[fork_parent.FOLDER_VARIABLE] = folder
             yield
+
+
+def install(set_attribute):
+    set_attribute(control, "_spawn", forked_runner)
+    set_attribute(probe, "_spawn", forked_probe)
+    set_attribute(child_process, "_spawn", forked_child)
+    set_attribute(server, "_spawn", forked_server)
 
 
 def forked_runner(folder, lock_descriptor, environment):
@@ -113,7 +150,7 @@ def _finished(done):
     return done
 
 
-def _run(argv, cwd=None, input="", timeout=300, environment=os.environ):
+def _run(argv, cwd=None, input="", timeout=300, environment=os.environ, limits=None):
     with (
         tempfile.TemporaryFile("w+") as given,
         tempfile.TemporaryFile("w+") as out,
@@ -122,7 +159,7 @@ def _run(argv, cwd=None, input="", timeout=300, environment=os.environ):
         print(input, end="", file=given, flush=True)
         given.seek(0)
         descriptors = [given.fileno(), out.fileno(), err.fileno()]
-        code = _order(argv, dict(environment), str(cwd or os.getcwd()), descriptors).wait(timeout)
+        code = _order(argv, dict(environment), str(cwd or os.getcwd()), descriptors, limits).wait(timeout)
         out.seek(0)
         err.seek(0)
         return subprocess.CompletedProcess(argv, code, out.read(), err.read())
@@ -132,28 +169,26 @@ def _address(name):
     return Path(_FIRST_ENVIRONMENT[fork_parent.FOLDER_VARIABLE], name)
 
 
-def _order(argv, environment, cwd, descriptors):
+def _order(argv, environment, cwd, descriptors, limits=None):
     fork_parent.start(address := _address("bbtui"), [sys.executable, __file__], dict(os.environ))
     details = {"argv": argv, "forks_servers": server._spawn is forked_server}
-    return fork_parent.order(address, details, environment, cwd, descriptors)
+    return fork_parent.order(address, details, environment, cwd, descriptors, limits)
 
 
 def _serve():
-    from bbcore.models.listing import listed_models
-    from bbcore.models.litellm_setup import load_litellm
-    from bbcore.suite.task import load_tasks
-
     listener, alive = fork_parent.inherited()
     del sys.path[0]  # this folder, which a command does not have
-    load_litellm()
-    listed_models()
-    load_tasks()
-    for name in _IMPORTED_AHEAD:
-        importlib.import_module(name)
-    for name in _BUILT_AHEAD:
-        pkgutil.resolve_name(name).model_rebuild()
-    pkgutil.resolve_name("litellm.llms.custom_httpx.http_handler:get_ssl_configuration")()  # reads the certificates
-    pkgutil.resolve_name("litellm.utils:get_model_cost_key")("unlisted")  # indexes the price list
+    with collection_paused(), memory.shared_with_forks():
+        memory.reserve_arenas(_LIBRARY_BYTES)
+        for name in _CALLED_AHEAD:
+            pkgutil.resolve_name(name)()
+        for name in _IMPORTED_AHEAD:
+            importlib.import_module(name)
+        for name in _BUILT_AHEAD:
+            pkgutil.resolve_name(name).model_rebuild()
+        pkgutil.resolve_name("litellm.utils:get_model_cost_key")("unlisted")  # indexes the price list
+        if not syscalls.seccomp_obstacle():
+            syscalls.compiled_filter()
     fork_parent.serve(listener, alive, _become)
 
 
@@ -163,8 +198,9 @@ def _become(details, environment, *lock):
     os.environ.update(environment)
     tempfile.tempdir, sys.argv = None, details["argv"]
     sys.path[:0] = filter(None, environment.get("PYTHONPATH", "").split(os.pathsep))
-    control._spawn, server._spawn = forked_runner, forked_server if details["forks_servers"] else new_server
-    probe._spawn, child_process._spawn = forked_probe, forked_child
+    install(setattr)
+    if not details["forks_servers"]:
+        server._spawn = new_server
     if sys.argv[0] == "-c":
         exec(sys.argv.pop(), {"__name__": "__main__"})
     else:

@@ -15,8 +15,8 @@ BBTUI = [sys.executable, "-m", "bbtui"]
 
 
 def bbtui(*arguments, **options):
-    """With any option but `cwd` and `input`, the command gets a new interpreter."""
-    if options.keys() <= {"cwd", "input"}:
+    """With any option but `cwd`, `input` and `limits`, the command gets a new interpreter."""
+    if options.keys() <= {"cwd", "input", "limits"}:
         return forking.run(list(map(str, arguments)), **options)
     return subprocess.run([*BBTUI, *map(str, arguments)], capture_output=True, text=True, timeout=300, **options)
 

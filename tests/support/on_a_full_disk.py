@@ -8,9 +8,9 @@ import bbcore
 from bbcore.base import locations
 from helpers import until
 
-cases, url = sys.argv[1:]
+cases, url, python = sys.argv[1:]
 settings = {"models": "openai/target", "parser": "openai/parser", "judge": "none", "concurrency": 2}
-run = bbcore.start_run(bbcore.RunSpec(name="r", official=cases, api_base=url, **settings))
+run = bbcore.start_run(bbcore.RunSpec(name="r", official=cases, api_base=url, python=python, **settings))
 try:
     input()
     hog = locations.home() / "hog"

@@ -4,6 +4,8 @@ import pytest
 
 # Importing antropy compiles its functions, which takes ten seconds, so one worker runs every file that needs it.
 _WITH_ANTROPY = ("test_signal_tools.py", "test_sleep_tools.py", "test_tool_scripts.py")
+# Like the folder `models`, these import litellm in the worker, which takes five seconds.
+_WITH_LITELLM = ("test_gateway.py", "test_scan.py")
 _SLOWEST_FIRST = (
     "suite/test_tasks_check.py",
     "suite/test_challenge_tasks.py",
@@ -31,7 +33,7 @@ def arrange(items):
 
 def _group(item):
     folder, name = item.path.parent.name, item.path.name
-    if folder == "models" or name == "test_gateway.py":  # these import litellm in the worker, which takes five seconds
+    if folder == "models" or name in _WITH_LITELLM:
         return "models"
     return "antropy" if folder == "toolbox" and name in _WITH_ANTROPY else f"{folder}/{name}"
 
