@@ -5,6 +5,7 @@ import os
 import select
 import signal
 import socket
+import sys
 import textwrap
 
 import pytest
@@ -140,6 +141,8 @@ async def test_an_interrupt_reaches_a_child_and_a_fork_never_answers_for_the_ses
 async def test_the_usual_folders_are_there_where_the_back_end_has_mounts(box, backend):
     if not BACKENDS[backend].has_mounts:
         pytest.skip("this back end has no mounts")
-    await box.run("open('/tmp/a', 'w').write(open('/input/given.txt').read()); os._exit(1)", 30)
-    await box.run("import shutil; shutil.copy('/tmp/a', '/workspace/file_check')", 30)
+    # A mount at /tmp would cover an environment that is installed there.
+    scratch = "/sandbox/tmp" if backend == "bubblewrap" and sys.prefix.startswith("/tmp/") else "/tmp"
+    await box.run(f"open('{scratch}/a', 'w').write(open('/input/given.txt').read()); os._exit(1)", 30)
+    await box.run(f"import shutil; shutil.copy('{scratch}/a', '/workspace/file_check')", 30)
     assert (box.workspace / "file_check/a").read_text() == "given.txt"
