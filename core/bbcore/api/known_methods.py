@@ -1,8 +1,7 @@
 """A challenge task's two known methods, in words."""
 
-import ast
-
 from bbcore.suite.instance import AnswerKey
+from bbcore.suite.source import method_in
 from bbcore.suite.task import Task
 from bbcore.suite.vocabulary import FIRST_TRY
 
@@ -11,7 +10,7 @@ def known_methods(task: Task) -> dict[str, str] | None:
     """The docstrings of its solution and its first try, each on one line. None for a guided task."""
     if task.spec.track != "challenge":
         return None
-    return _on_one_line(_solve_docstring(task.source.text), task.source.traps[FIRST_TRY])
+    return _on_one_line(task.source.method, task.source.traps[FIRST_TRY])
 
 
 def stored_methods(key: AnswerKey) -> dict[str, str] | None:
@@ -19,15 +18,7 @@ def stored_methods(key: AnswerKey) -> dict[str, str] | None:
     if key.best_known is None or not key.solution:
         return None
     first_try = next((trap.description for trap in key.traps if trap.name == FIRST_TRY), "")
-    return _on_one_line(_solve_docstring(key.solution.cells[0]), first_try)
-
-
-def _solve_docstring(code: str) -> str:
-    try:
-        functions = (node for node in ast.parse(code).body if isinstance(node, ast.FunctionDef))
-    except (SyntaxError, ValueError):  # a run from a newer Python, or a damaged one
-        return ""
-    return next((ast.get_docstring(node) or "" for node in functions if node.name == "solve"), "")
+    return _on_one_line(method_in(key.solution.cells[0]), first_try)
 
 
 def _on_one_line(best_known: str, first_try: str) -> dict[str, str]:

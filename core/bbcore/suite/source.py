@@ -18,15 +18,19 @@ class TaskSource:
         self.path = path
         self.text = userfiles.read_text(path)
         try:
-            with _ONE_PARSE:
-                self._statements = ast.parse(self.text).body
+            self._statements = _parse(self.text)
         except SyntaxError as error:
             raise UsageError(f"{path}, line {error.lineno}: {error.msg}.") from error
         except (RecursionError, MemoryError) as error:
             raise UsageError(f"{path}: it is nested too deep for Python.") from error
-        self._functions = {node.name: node for node in self._statements if isinstance(node, ast.FunctionDef)}
+        self._functions = _functions_in(self._statements)
         if "solve" not in self._functions or not self.traps:
             raise UsageError(f"{path} must define solve(p) and at least one {TRAP_PREFIX}NAME(p).")
+
+    @property
+    def method(self) -> str:
+        """The docstring of its solution."""
+        return ast.get_docstring(self._functions["solve"]) or ""
 
     @property
     def traps(self) -> dict[str, str]:
@@ -53,6 +57,24 @@ class TaskSource:
         arguments = pprint.pformat(dict(parameters), width=100, sort_dicts=False)
         call = f"from bbcore import kit\n\np = {arguments}\nkit.print_answer({function}(p))"
         return [definitions.strip(), call]
+
+
+def method_in(cell: str) -> str:
+    """The same as `TaskSource.method`, from the first of a solution's stored cells."""
+    try:
+        solve = _functions_in(_parse(cell)).get("solve")
+    except (SyntaxError, ValueError):  # a run from a newer Python, or a damaged one
+        return ""
+    return (solve and ast.get_docstring(solve)) or ""
+
+
+def _parse(code: str) -> list[ast.stmt]:
+    with _ONE_PARSE:
+        return ast.parse(code).body
+
+
+def _functions_in(statements: list[ast.stmt]) -> dict[str, ast.FunctionDef]:
+    return {node.name: node for node in statements if isinstance(node, ast.FunctionDef)}
 
 
 def _line_numbers(function: ast.FunctionDef, lines: list[str]) -> range:
