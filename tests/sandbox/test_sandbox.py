@@ -1,6 +1,5 @@
 """What every back end must pass, against decoys and listeners that the tests set up."""
 
-import ast
 import asyncio
 import os
 import select
@@ -14,27 +13,16 @@ from pathlib import Path
 
 import pytest
 
-from bbcore.api.doctor import checkup
 from bbcore.base import locations
 from bbcore.base.endings import Ended
-from bbcore.base.errors import UsageError
 from bbcore.base.limits import Limits
 from bbcore.sandbox import local, machine
 from bbcore.sandbox.artifacts import copy_artifacts
-from bbcore.sandbox.backends import BACKENDS, CONFINING, CONTAINERS
-from bbcore.sandbox.doctor import try_guarantees
 from bbcore.sandbox.local import LocalLauncher
-from bbcore.sandbox.profiles import Profile, code_profile
-from bbcore.sandbox.worker import main as worker
-from bbcore.sandbox.worker.paths import readable_parts
-from helpers import is_running, until
-from sandboxes import containers_with, in_containers_if_thorough
+from bbcore.sandbox.profiles import code_profile
+from sandboxes import confining_only, in_containers_if_thorough, without_image
 
 on_module_loop = pytest.mark.asyncio(loop_scope="module")
-confining_only = pytest.mark.parametrize("backend", CONFINING, indirect=True)
-# The tests' image has no analysis packages, and only root can reach their Podman.
-WITHOUT_IMAGE = [name for name in BACKENDS if name not in CONTAINERS]
-without_image = pytest.mark.parametrize("backend", WITHOUT_IMAGE, indirect=True)
 # Under bubblewrap a path that is out of bounds does not exist.
 REFUSALS = ("PermissionError", "OSError", "FileNotFoundError")
 
@@ -278,130 +266,3 @@ async def test_only_regular_files_are_copied_out(box, tmp_path):
     left = copy_artifacts(box.workspace, tmp_path / "out")
     assert [path.name for path in (tmp_path / "out").rglob("*") if not path.is_dir()] == ["kept.txt"]
     assert sorted(left) == ["file_check/folder", "file_check/link", "file_check/pipe"]
-
-
-@in_containers_if_thorough
-async def test_a_dead_server_is_a_fault_and_is_replaced(backend, bare):
-    async with LocalLauncher(bare, backend) as launcher:
-        async with launcher.sandbox() as box:
-            pid = (await box.start()).pid
-            asyncio.get_running_loop().call_later(0.1, os.kill, launcher.server.pid, signal.SIGKILL)
-            with pytest.raises(Ended, match="server died"):
-                await box.run("while True: pass", 60)
-        until(lambda: not is_running(pid))
-        async with launcher.sandbox() as box:
-            assert (await box.run("1", 5)).status == "ok"
-
-
-@without_image
-async def test_a_preloaded_function_that_numba_caches_can_be_compiled(tmp_path, backend):
-    (tmp_path / "jitted.py").write_text("import numba\n@numba.njit(cache=True)\ndef double(x): return 2 * x\n")
-    profile = Profile("jitted", ("jitted",), (tmp_path,), ())
-    async with LocalLauncher(profile, backend) as launcher, launcher.sandbox() as box:
-        assert (await box.run("import jitted, os; os.chdir('input'); jitted.double(21)", 120)).output == "42\n"
-        assert list((box.workspace.with_name("tmp")).rglob("*.nbc"))
-
-
-def test_nothing_outlives_a_killed_runner(backend, image):
-    script = """
-        import asyncio, sys
-        from bbcore.sandbox.profiles import Image, Profile
-        from bbcore.sandbox.local import LocalLauncher
-        async def main():
-            image = Image.model_validate_json(sys.argv[2]) if sys.argv[2] else None
-            launcher = LocalLauncher(Profile("bare", (), (), (), image=image), sys.argv[1])
-            async with launcher.sandbox() as box:
-                print(launcher.server.pid, (await box.start()).pid, box.workspace, flush=True)
-                await box.run("while True: pass", 600)
-        asyncio.run(main())
-    """
-    with subprocess.Popen(
-        [sys.executable, "-c", textwrap.dedent(script), backend, image.model_dump_json() if image else ""],
-        stdout=subprocess.PIPE,
-        text=True,
-    ) as runner:
-        *pids, workspace = runner.stdout.readline().split()
-        assert all(map(is_running, pids))
-        assert len(containers_with(backend, workspace)) == (backend in ("podman", "docker"))
-        runner.kill()
-    until(lambda: not any(map(is_running, pids)) and not containers_with(backend, workspace))
-    assert not Path(workspace).exists()
-
-
-def test_a_back_end_that_this_version_lacks_is_named():
-    with pytest.raises(UsageError, match=r"no sandbox named 'later', only landlock, bubblewrap"):
-        LocalLauncher(code_profile(), "later")
-    with pytest.raises(UsageError, match="Did you mean 'landlock'"):
-        checkup(backend="landlok")
-
-
-def test_a_hidden_package_among_the_libraries_is_left_out(tmp_path):
-    for name in ("numpy", "bbcore"):
-        (tmp_path / "site" / name).mkdir(parents=True)
-    (tmp_path / "site" / "alias").symlink_to("bbcore")
-    (tmp_path / "site" / "up").symlink_to("..")
-    parts = readable_parts(str(tmp_path / "site"), [str(tmp_path / "site" / "bbcore")])
-    assert list(parts) == [str(tmp_path / "site" / "numpy")]
-
-
-@pytest.mark.parametrize("path", sorted(Path(worker.FOLDER).rglob("*.py")), ids=lambda path: path.name)
-def test_the_worker_stands_alone_and_has_the_syntax_of_python_3_9(path):
-    tree = ast.parse(path.read_text(), feature_version=(3, 9))
-    imported = [node.module for node in ast.walk(tree) if isinstance(node, ast.ImportFrom)]
-    imported += [alias.name for node in ast.walk(tree) if isinstance(node, ast.Import) for alias in node.names]
-    foreign = {name.partition(".")[0] for name in imported if not name.startswith("bbcore.sandbox.worker")}
-    assert foreign <= sys.stdlib_module_names
-
-
-@confining_only
-def test_the_doctor_finds_that_every_guarantee_holds(backend, image, forked_servers):
-    failed = [finding for finding in try_guarantees(backend, image=image) if not finding.holds]
-    assert [one for one in failed if not (image and one.claim == "has the scientific libraries")] == []
-
-
-def test_the_doctor_tells_a_sandbox_from_none(forked_servers):
-    unconfined = [finding for finding in try_guarantees("none") if finding.claim.startswith("cannot")]
-    # Only the import path, and not the kernel, keeps an editable install from being imported.
-    assert {finding.claim for finding in unconfined if finding.holds} <= {"cannot import bbcore"}
-
-
-@pytest.mark.skipif(os.geteuid() != 0, reason="the other tests already run as a user who is not root")
-@pytest.mark.parametrize("backend", [name for name in WITHOUT_IMAGE if name in CONFINING], indirect=True)
-def test_the_guarantees_hold_for_a_user_who_is_not_root(backend):
-    done = subprocess.run(
-        [sys.executable, (Path(__file__).parents[1] / "support/doctor_as_nobody.py"), backend],
-        capture_output=True,
-        text=True,
-        timeout=200,
-    )
-    if done.returncode == 77:
-        pytest.skip(done.stdout)
-    assert done.returncode == 0, done.stdout + done.stderr
-    uid, *findings = done.stdout.splitlines()
-    assert uid == "65534"
-    assert len(findings) > 20
-    assert [line for line in findings if not line.startswith("True")] == []
-
-
-@pytest.mark.parametrize("backend", ["none"], indirect=True)
-async def test_descriptors_stay_open_until_the_server_has_them(backend, bare, monkeypatch):
-    """On macOS, one that is closed on its way can arrive dead."""
-    sent, send = [], socket.send_fds
-    monkeypatch.setattr(socket, "send_fds", lambda *given: (sent.extend(map(_named, given[2])), send(*given)))
-    async with LocalLauncher(bare, backend) as launcher:
-        folder = await launcher.server.new_folder()
-        os.kill(launcher.server.pid, signal.SIGSTOP)
-        try:
-            fork = await launcher.server.fork(folder, 2**30, bare=True)
-            assert len(sent) == 2 and [_named(number) for number, _ in sent] == sent
-        finally:
-            os.kill(launcher.server.pid, signal.SIGCONT)
-        fork.writer.close()
-        await fork.exit
-        assert not set(sent) & {_named(number) for number, _ in sent}
-        os.close(fork.output)
-
-
-def _named(descriptor):
-    path = f"/proc/self/fd/{descriptor}"
-    return descriptor, os.path.lexists(path) and os.readlink(path)

@@ -7,12 +7,16 @@ from pathlib import Path
 
 import pytest
 
-from bbcore.sandbox.backends import BACKENDS, CONTAINERS
+from bbcore.sandbox.backends import BACKENDS, CONFINING, CONTAINERS
 from images import THOROUGH
 
 _QUICK = [name for name in BACKENDS if THOROUGH or name not in CONTAINERS]
 in_containers_if_thorough = pytest.mark.parametrize("backend", _QUICK, indirect=True)
 """For code that is the same under every back end. Each container costs a second of CPU time."""
+confining_only = pytest.mark.parametrize("backend", CONFINING, indirect=True)
+# The tests' image has no analysis packages, and only root can reach their Podman.
+WITHOUT_IMAGE = [name for name in BACKENDS if name not in CONTAINERS]
+without_image = pytest.mark.parametrize("backend", WITHOUT_IMAGE, indirect=True)
 
 DETACHED_CHILDREN = """
 import os, subprocess
