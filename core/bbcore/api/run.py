@@ -1,33 +1,28 @@
 """`Run`, and the calls that start, import or open one."""
 
-import json
-import re
 import time
-from collections import Counter
 from collections.abc import Sequence
 from dataclasses import asdict
 from pathlib import Path
 from typing import IO, TYPE_CHECKING, Any
 
+from bbcore.api.exports import Export
 from bbcore.base.claims import files_in_use
 from bbcore.base.errors import UsageError, require_known
-from bbcore.base.files import digest, replacing, user_path, write_atomically
+from bbcore.base.files import user_path
 from bbcore.health.meter import health_of
 from bbcore.models.baseline_names import is_baseline
 from bbcore.models.client import Role, Usage, known_tokens, total
 from bbcore.runner import control, rescoring
 from bbcore.runner.estimate import estimate_cost
 from bbcore.runner.plan import demo_spec, plan_run
-from bbcore.runner.sharing import closed_datasets
 from bbcore.runner.spec import RunSpec
 from bbcore.store import lock
-from bbcore.store.arms import Arm
-from bbcore.store.folder import RunFolder, composed, find_run
+from bbcore.store.folder import RunFolder, find_run
 from bbcore.store.formats import Status, TryRecord
 from bbcore.store.journal import Attempt
 from bbcore.store.pending import PendingRescore
 from bbcore.suite.builder import Progress
-from bbcore.suite.vocabulary import TRACKS
 from bbcore.triage import filters
 from bbcore.triage.api import Triage
 from bbcore.triage.review import Review
@@ -36,7 +31,6 @@ if TYPE_CHECKING:
     from bbcore.scan.planning import ScanPlan
 
 _POLL_SECONDS = 0.1
-_LONGEST_STEM = 220
 _OF_A_SCORE = {"scoring", "outcome", "score", "paper_score", "cause"}
 
 
@@ -217,14 +211,7 @@ class Run:
         track: str | None = None,
     ) -> dict[str, Any]:
         """The content of one of the authors' result files, which holds one model, paradigm, repeat and track."""
-        from bbcore.official.exporting import export_results
-
-        slots = self._slots(model, paradigm, repeat, track)
-        if len(slots) > 1:
-            raise UsageError(
-                f"This is {len(slots)} files. Choose one with -m, -p, --repeat and --track, or give -o FOLDER."
-            )
-        return export_results(self._folder, *slots[0])
+        return Export(self._reopened(), model, paradigm, repeat, track).official_result()
 
     def export(
         self,
@@ -236,17 +223,7 @@ class Run:
         track: str | None = None,
     ) -> list[Path]:
         """Write the authors' result files and give their paths. For several, `output` is a folder. None is replaced."""
-        from bbcore.official.exporting import export_results
-
-        slots, output = self._slots(model, paradigm, repeat, track), user_path(output)
-        in_folder = len(slots) > 1 or output.is_dir()
-        names = _file_names(self._slots(None, None, None, None))
-        paths = [output / names[slot] if in_folder else output for slot in slots]
-        for path in paths:
-            _require_absent(path)
-        for path, slot in zip(paths, slots, strict=True):
-            write_atomically(path, json.dumps(export_results(self._folder, *slot), indent=2, allow_nan=False) + "\n")
-        return paths
+        return Export(self._reopened(), model, paradigm, repeat, track).write_results(user_path(output))
 
     def export_jsonl(
         self,
@@ -262,25 +239,7 @@ class Run:
 
         Gives the `path`, the number of `attempts`, and `notices`. A folder gets `NAME.jsonl`. No file is replaced.
         """
-        from bbcore.analysis.attempt_lines import attempt_rows, write_lines
-
-        slots, folder = set(self._slots(model, paradigm, repeat, track)), self._folder
-        shift = folder.manifest.sandbox_repeat(1) - 1  # a fork counts on from its origin's repeat
-        passing = filters.arrange(folder.journal().attempts.values(), where, None, Review(folder))
-        attempts = [one for one in passing if (one.record.arm, one.record.repeat - shift, one.record.track) in slots]
-        if not attempts:
-            raise UsageError(f"Run {self.name!r} has no such attempt that has ended, so there is nothing to write.")
-        rows, path = attempt_rows(folder, attempts), None
-        if isinstance(output, str | Path):
-            path = user_path(output)
-            _require_absent(path := path / f"{self.name}.jsonl" if path.is_dir() else path)
-            with replacing(path) as partial, partial.open("wb") as file:
-                write_lines(rows, file)
-        else:
-            write_lines(rows, output)
-        closed = closed_datasets(folder, {one.record.dataset for one in attempts})
-        quoting = f"Transcripts and references may quote values from the data of: {', '.join(sorted(closed))}."
-        return {"path": path, "attempts": len(attempts), "notices": [quoting] * bool(closed)}
+        return Export(self._reopened(), model, paradigm, repeat, track).write_jsonl(output, where)
 
     def bundle(self, output: str | Path | None = None, *, with_restricted: bool = False) -> dict[str, Any]:
         """Write the run as one archive, by default `NAME.zip`. Gives its `path`, `restricted` artifacts and `notices`.
@@ -293,24 +252,6 @@ class Run:
         path = path / f"{self.name}.zip" if path.is_dir() else path
         listing, notices = write_bundle(self._reopened(), path, with_restricted=with_restricted)
         return {"path": path, **listing.model_dump(include={"restricted"}), "notices": notices}
-
-    def _slots(
-        self, model: str | None, paradigm: str | None, repeat: int | None, track: str | None
-    ) -> list[tuple[Arm, int, str]]:
-        manifest = self._reopened().manifest
-        require_known("model", [model] if model else [], [arm.model for arm in manifest.arms])
-        require_known("paradigm", [paradigm] if paradigm else [], [arm.paradigm for arm in manifest.arms])
-        require_known("track", [track] if track else [], TRACKS)
-        slots = [
-            (arm, number, own)
-            for own in manifest.instances_by_track
-            if track in (None, own)
-            for arm, number in manifest.slots()
-            if model in (None, arm.model) and paradigm in (None, arm.paradigm) and repeat in (None, number)
-        ]
-        if not slots:
-            raise UsageError(f"Run {self.name!r} has no such attempts. Drop one of -m, -p, --repeat and --track.")
-        return slots
 
     def _reopened(self) -> RunFolder:
         """A rescore changes the manifest when it ends."""
@@ -334,24 +275,6 @@ class Run:
             **_spending(attempt.usage),
             "checks": [check.model_dump() for check in result.checks] if result else [],
         }
-
-
-def _require_absent(path: Path) -> None:
-    if path.exists():
-        raise UsageError(f"{path} exists. Remove it, or choose another --output.")
-
-
-def _file_names(slots: Sequence[tuple[Arm, int, str]]) -> dict[tuple[Arm, int, str], str]:
-    """Of all a run's files. A name that is too long, or that another has in any letter case, gets its arm's digest."""
-
-    def name(arm: Arm, repeat: int, track: str, *, marked: bool = False) -> str:
-        stem = re.sub(r"[^\w.@-]", "_", composed("-".join(arm.words)))
-        if marked or len(stem.encode()) > _LONGEST_STEM:
-            stem = f"{stem.encode()[:_LONGEST_STEM].decode(errors='ignore')}-{digest(arm)[:8]}"
-        return f"{stem}-{repeat}-{track}".removesuffix("-guided") + ".json"
-
-    uses = Counter(name(*slot).casefold() for slot in slots)
-    return {slot: name(*slot, marked=uses[name(*slot).casefold()] > 1) for slot in slots}
 
 
 def _spending(usage: dict[Role, Usage]) -> dict[str, Any]:
