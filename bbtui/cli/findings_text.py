@@ -15,8 +15,7 @@ from bbtui.formatting.grid import Grid
 
 def print_findings(findings: Findings, only_with_rows: Collection[str] = ()) -> None:
     width = shutil.get_terminal_size().columns if sys.stdout.isatty() else 500
-    tables = [(name, findings.table(name, track)) for track in findings.tracks for name in findings.analyses]
-    for number, table in enumerate(table for name, table in tables if table.lines or name not in only_with_rows):
+    for number, table in enumerate(findings.tables(only_with_rows)):
         print("\n" * bool(number) + table.title.upper())
         if table.lines:
             _print_in_parts(table, width)

@@ -1,6 +1,6 @@
 """The rows and tables of a report or a diff, which each format writes."""
 
-from collections.abc import Callable, Iterator, Mapping, Sequence
+from collections.abc import Callable, Collection, Iterator, Mapping, Sequence
 from dataclasses import replace
 from typing import TYPE_CHECKING, Any, NamedTuple
 
@@ -67,8 +67,10 @@ class ReportData:
             self._tables[analysis, track] = table
         return self._tables[analysis, track]
 
-    def tables(self) -> list[Table]:
-        return [self.table(name, track) for track in self.tracks for name in self.analyses]
+    def tables(self, only_with_rows: Collection[str] = ()) -> list[Table]:
+        """A table of the analyses in `only_with_rows` is left out where it is empty."""
+        named = ((name, self.table(name, track)) for track in self.tracks for name in self.analyses)
+        return [table for name, table in named if table.lines or name not in only_with_rows]
 
     def flat_rows(self, analysis: str | None = None) -> list[Record]:
         """With each interval as two numbers."""
