@@ -182,7 +182,6 @@ class TryView:
         parts = {
             "Instruction": capped(brief.text, _REPORT_CHARS) if brief else "not on record",
             "Input files": "\n".join(brief.inputs if brief else ()) or "none",
-            **({"From your table": self.instance.origin} if self.instance and self.instance.origin else {}),
             "The attempt's id": self.attempt,
             "This try's folder, with its artifacts": self.folder.path,
         }
