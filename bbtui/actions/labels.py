@@ -5,8 +5,8 @@ from collections.abc import Sequence
 from textual.binding import Binding, BindingType
 from textual.widget import Widget
 
-from bbcore.api.facades.runs import Attempts, Entry, Mask
-from bbcore.api.facades.triage import LABELS, accepting, failures, label_entry, note_entry, unlabelled_failures
+from bbcore.api.facades.runs import Attempts, Entry
+from bbcore.api.facades.triage import LABELS, accepting, failures, label_entry, note_entry
 from bbtui.dialogs.picker import Choice, PickerDialog
 from bbtui.dialogs.text_input import InputDialog
 from bbtui.formatting import text
@@ -25,14 +25,6 @@ LABEL_BINDINGS: list[BindingType] = [
     Binding("c", "note", "Note"),
     Binding("u", "undo", "Undo", tooltip="Take back the last label, note or override made in this console."),
 ]
-
-
-def next_place(start: int, fits: Mask, *, backwards: bool = False) -> int | None:
-    """The first place after `start` that fits, going round to `start` itself."""
-    if not len(places := fits.nonzero()[0]):
-        return None
-    following = places.searchsorted(start) - 1 if backwards else places.searchsorted(start, "right")
-    return int(places[following % len(places)])
 
 
 def failures_among(attempts: Attempts) -> Attempts:
@@ -54,10 +46,6 @@ class LabelActions(Widget):
     def show_change(self, message: str, *, advance: bool = False, back_to: str | None = None) -> None:
         """Draw again, and perhaps go to the next unlabelled failure, or back to an attempt."""
         raise NotImplementedError
-
-    def destinations(self, attempts: Attempts, back_to: str | None) -> Mask:
-        """Those that `show_change` may go to."""
-        return attempts.among([back_to]) if back_to else unlabelled_failures(attempts, self.view.review)
 
     def action_label(self, label: str) -> None:
         self.give_label(self.subjects(), label)

@@ -3,7 +3,7 @@
 import re
 from bisect import bisect_left
 from collections.abc import Callable, Sequence
-from typing import Any, ClassVar
+from typing import ClassVar
 
 from rich.text import Text
 from textual import on, work
@@ -12,7 +12,6 @@ from textual.binding import Binding, BindingType
 from textual.widgets import Static
 
 from bbcore import UsageError
-from bbcore.api.facades.basics import np
 from bbcore.api.facades.runs import Attempt, Attempts, RunFolder
 from bbcore.api.facades.triage import (
     CheckResult,
@@ -24,13 +23,14 @@ from bbcore.api.facades.triage import (
     reference_of,
 )
 from bbtui.actions.debug import ATTEMPT_BINDINGS, DEBUG_BINDING, DebugActions
-from bbtui.actions.labels import LABEL_BINDINGS, LabelActions, next_place
+from bbtui.actions.labels import LABEL_BINDINGS, LabelActions
 from bbtui.dialogs.text_input import InputDialog
 from bbtui.formatting import scan_text, text
 from bbtui.screens.base import BaseScreen
 from bbtui.screens.compare import CompareScreen
 from bbtui.screens.try_view import TryView, file_size
 from bbtui.state.run_view import RunView
+from bbtui.state.steps import Steps, TableTries, next_place
 from bbtui.widgets.check_views import value
 from bbtui.widgets.clipboard import copy_text, save_text
 from bbtui.widgets.key_bar import KeyBar
@@ -98,9 +98,9 @@ class AttemptScreen(BaseScreen[int], LabelActions, DebugActions):
         self, folder: RunFolder, tries: Sequence[tuple[str, int]], position: int, view: RunView | None = None
     ) -> None:
         super().__init__()
-        self._folder, self._tries, self._position = folder, tries, position
+        self._folder, self._steps = folder, Steps(tries, position)
         self.view = view or RunView(folder)
-        self._try = TryView(self.view, *tries[position])
+        self._try = TryView(self.view, *self._steps.current)
         self._checks: RowTable[CheckResult] = RowTable(_CHECK_COLUMNS, self._cells, empty="Not checked.", id="checks")
         self._files: RowTable[File] = RowTable(_FILE_COLUMNS, _file_cells, empty="It has no files.", id="files")
         self._text = TextView()
@@ -123,14 +123,15 @@ class AttemptScreen(BaseScreen[int], LabelActions, DebugActions):
         self.set_interval(1, self._poll)
 
     def start_again(self, tries: Sequence[tuple[str, int]], position: int) -> None:
-        self._tries, self._position, self._try = tries, position, TryView(self.view, *tries[position])
+        self._steps = Steps(tries, position)
+        self._try = TryView(self.view, *self._steps.current)
         self._tabs.active = "checks" if self._try.checks else "transcript"
         self._say("")
         self._show_tab()
         self._draw()
 
     def on_unmount(self) -> None:
-        self._tries = ()  # they may be all of a large run
+        self._steps.tries = ()  # they may be all of a large run
 
     def on_resize(self) -> None:
         if self._drawn_for != self._width:
@@ -147,7 +148,7 @@ class AttemptScreen(BaseScreen[int], LabelActions, DebugActions):
         except UsageError as error:
             self.show_error(error)
         if self._try.stamp != self._try.stamp_now():
-            self._try = TryView(self.view, *self._tries[self._position])
+            self._try = TryView(self.view, *self._steps.current)
         elif before == (self.view.notes_version, False):
             return
         self._draw(keep_place=True)
@@ -168,7 +169,7 @@ class AttemptScreen(BaseScreen[int], LabelActions, DebugActions):
 
     def _draw(self, *, keep_place: bool = False) -> None:
         shown = self._try
-        place = Text(f"{self._position + 1:,} of {len(self._tries):,}", "dim")
+        place = Text(str(self._steps), "dim")
         name = shown.record.instance if shown.record else shown.attempt
         self.query_one(TitleBar).show(self._folder.name, name, status=place)
         self.query_one("#summary", Static).update(clipped(shown.summary(), self._width + 1, 3), layout=False)
@@ -233,12 +234,11 @@ class AttemptScreen(BaseScreen[int], LabelActions, DebugActions):
             self._text.go_to_row(self._scrolled.get(self._tab, 0))
 
     def action_step(self, step: int) -> None:
-        position = self._position + step
-        self._say("" if 0 <= position < len(self._tries) else "There are no more.")
-        self._go_to(max(0, min(position, len(self._tries) - 1)))
+        self._say("" if self._steps.move(step) else "There are no more.")
+        self._load()
 
-    def _go_to(self, position: int) -> None:
-        self._position, self._try = position, TryView(self.view, *self._tries[position])
+    def _load(self) -> None:
+        self._try = TryView(self.view, *self._steps.current)
         self._draw()
 
     def action_passage(self) -> None:
@@ -360,7 +360,7 @@ class AttemptScreen(BaseScreen[int], LabelActions, DebugActions):
         self.app.push_screen(InputDialog("Save", {"File": f"{self._try.attempt[:8]}-{self._tab}.txt"}, save))
 
     def action_leave(self) -> None:
-        self.dismiss(self._position)
+        self.dismiss(self._steps.position)
 
     def attempt_in_view(self) -> tuple[RunFolder, str]:
         return self._folder, self._try.attempt
@@ -369,44 +369,22 @@ class AttemptScreen(BaseScreen[int], LabelActions, DebugActions):
         return Attempts.of([Attempt(self._try.record, {})] if self._try.record else [])
 
     def show_change(self, message: str, *, advance: bool = False, back_to: str | None = None) -> None:
-        place = self._destination(back_to) if advance or back_to else None
-        if place is None or place == self._position:
+        place = self._steps.destination(self.view, back_to) if advance or back_to else None
+        if place is None or place == self._steps.position:
             self._draw(keep_place=True)
         else:
-            self._go_to(place)
+            self._steps.position = place
+            self._load()
         self._say(message + (" No unlabelled failure is left." if advance and place is None else ""))
-
-    def _destination(self, back_to: str | None) -> int | None:
-        if isinstance(self._tries, _Tries):
-            fits = self.destinations(self._tries.attempts, back_to)
-        else:  # a few, which need not have ended
-            ended = self.view.attempts.where(self.view.attempts.among(name for name, _ in self._tries))
-            wanted = [back_to] if back_to else ended.where(self.destinations(ended, None)).column("attempt").tolist()
-            fits = np.array([name in wanted for name, _ in self._tries])
-        return next_place(self._position, fits, backwards=bool(back_to))
 
 
 def _file_cells(file: File) -> tuple[object, ...]:
     return file.role, file.name, file_size(file)
 
 
-class _Tries(Sequence[tuple[str, int]]):
-    """A table's rows as tries, without going through a hundred thousand of them first."""
-
-    def __init__(self, attempts: Attempts) -> None:
-        self.attempts = attempts
-
-    def __len__(self) -> int:
-        return len(self.attempts)
-
-    def __getitem__(self, place: Any) -> Any:
-        record = self.attempts[place].record
-        return record.attempt, record.number
-
-
 def open_attempts(table: RowTable[Attempt], view: RunView, on_return: Callable[[], None] | None = None) -> None:
     """Step through a table's attempts. Its cursor then goes to the one that was reached."""
-    tries = _Tries(Attempts.of(table.rows))
+    tries = TableTries(Attempts.of(table.rows))
 
     def back(reached: int | None) -> None:
         wanted = tries[reached or 0][0]

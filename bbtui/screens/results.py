@@ -27,7 +27,7 @@ from bbcore.api.facades.triage import (
     unlabelled_failures,
 )
 from bbtui.actions.debug import DEBUG_BINDING, DebugActions
-from bbtui.actions.labels import LABEL_BINDINGS, LabelActions, failures_among, next_place
+from bbtui.actions.labels import LABEL_BINDINGS, LabelActions, failures_among
 from bbtui.actions.scan import ScanActions
 from bbtui.dialogs.picker import PickerDialog
 from bbtui.dialogs.text_input import InputDialog
@@ -36,6 +36,7 @@ from bbtui.screens import result_tables
 from bbtui.screens.attempt import open_attempts
 from bbtui.state.run_view import RunView
 from bbtui.state.searching import Superseded
+from bbtui.state.steps import destinations, next_place
 from bbtui.widgets.filter_line import FilterLine
 from bbtui.widgets.row_table import RowTable
 from bbtui.widgets.text_view import clipped
@@ -360,9 +361,9 @@ label note id exception, unit (has such a check), and lost and check (lost point
 
     def _destination(self, back_to: str | None) -> int | None:
         if not self._layout.group:
-            fits = self.destinations(self._rows.attempts, back_to)
+            fits = destinations(self._rows.attempts, self.view, back_to)
         else:
-            fits = groups_with(self._rows.groups, lambda attempts: self.destinations(attempts, back_to))
+            fits = groups_with(self._rows.groups, lambda attempts: destinations(attempts, self.view, back_to))
         return next_place(self.table.cursor, fits, backwards=bool(back_to))
 
     def show_change(self, message: str, *, advance: bool = False, back_to: str | None = None) -> None:
