@@ -58,6 +58,15 @@ ANSWERS = [
     ({"answer": "W, N1, N2", "mode": "edits"}, "a sequence, by edit distance: W; N1; N2"),
     ({"answer": "2,5; 1,5", "tolerance": "0,2"}, "numbers in order: 2.5; 1.5, each ± 0.2"),
     ({"answer": "3.5, 20", "tolerance": "1", "unit": "s"}, "times in any order, by F1: 3.5; 20, each ± 1 s"),
+    (
+        {"answer": "2; 9", "tolerance": "30 s", "unit": "min", "mode": "events"},
+        "times in any order, by F1: 120; 540, each ± 30 s",
+    ),
+    ({"answer": "120", "tolerance": "5 percent"}, "the number 120 ± 6 (5% of it)"),
+    (
+        {"answer": "9", "tolerance": "20 ms", "question": "The patient's P50 in the first 5 minutes?"},
+        "the number 9 ± 20 ms",
+    ),
     ({"answer": "It is slow, as in a diffuse lesion"}, "prose for the judge: It is slow, as in a diffuse lesion"),
     ({"answer": "spike and wave"}, "prose for the judge: spike and wave"),
     ({"rubric": "- names the slowing\n- Does it give a side?"}, "a rubric of 2 points"),
@@ -87,6 +96,11 @@ FAULTS = [
     ({"answer": "4 ms", "unit": "s"}, "answer", "Use one unit"),
     ({"answer": "85 ± 5%"}, "answer", "may be the unit"),
     ({"answer": "1; 2", "tolerance": "5%"}, "tolerance", "in their unit"),
+    ({"answer": "12.5", "tolerance": "30 s", "question": "How many minutes until sleep?"}, "answer", "Write its unit"),
+    ({"answer": "2; 9", "tolerance": "1", "unit": "Hz", "mode": "events"}, "mode", "for times"),
+    ({"answer": "3, 10,20", "tolerance": "1"}, "answer", "with semicolons"),
+    ({"answer": "alpha >= beta"}, "answer", "no tie"),
+    ({"answer": ";"}, "answer", "no answer"),
     ({"answer": "#DIV/0!"}, "answer", "a spreadsheet's error"),
     ({"answer": "=B2*2"}, "answer", "a formula with no result"),
     ({"answer": "n/a"}, "answer", "no answer"),
@@ -159,6 +173,25 @@ def test_three_digits_after_a_mark_are_read_only_with_evidence(lab, answer, tole
     assert places(found["warnings"]) == [(2, "answer")] * (answer == "1,234" and bool(reference))
 
 
+@pytest.mark.parametrize(
+    ("headings", "cells", "meaning", "warned"),
+    [
+        ("answer,Tolerance %", "120,5", "the number 120 ± 6 (5% of it)", []),
+        ("answer,Tolerance (± in percent)", "120,5", "the number 120 ± 6 (5% of it)", []),
+        ("answer,Tolerance (relative)", "120,5", "the number 120 ± 5", [(1, "tolerance")]),
+        ("Answer (in minutes),tolerance", "[2; 1],1", "numbers in order: 2; 1, each ± 1 minutes", []),
+        ("Answer (s),tolerance", "12,1", "the number 12 ± 1 s", []),
+        ("Answer(s),tolerance", "12,1", "the number 12 ± 1", [(1, "answer")]),
+        ("Answer (Hz)", "T7", "the label 'T7', in any spelling of the channel", []),
+        ("Answer (Hz),choices", "50,50; 60", "the label '50', one of 50; 60", []),
+        ("answer,Weight (kg)", "12,72", "the number 12 exactly", [("",)]),
+    ],
+)
+def test_a_unit_in_a_heading_is_that_of_the_bare_numbers_below(lab, headings, cells, meaning, warned):
+    found = from_text(lab, f"file,question,{headings}\na.edf,Q?,{cells}\n")
+    assert (understood(found), places(found["warnings"]), found["rows"][0]["weight"]) == ([meaning], warned, 1)
+
+
 def test_a_slip_in_the_layout_is_never_passed_over(lab):
     assert places(from_text(lab, "file,question,answer,tolerance\na.edf,Q?,10,5,\n")["problems"]) == [(2, "")]
     assert "'tolerance'" in from_text(lab, "file,question,answer,tolerence\na.edf,Q?,10,1\n")["problems"][0]["text"]
@@ -183,6 +216,22 @@ def test_rows_of_one_question_inform_each_other(lab):
     eyes = checked(lab, *({"file": f, "answer": a} for f, a in zip(files, ("open", "closed", "Open"), strict=True)))
     assert understood(eyes)[1] == "the label 'closed'; the parser picks from Open; closed; other"
     assert {row["instruction"] for row in eyes["rows"]} == {"Q?"}
+
+
+def test_rows_of_one_question_are_scored_alike_or_the_difference_is_named(lab):
+    def both(first, second, **shared):
+        return checked(lab, shared | first, shared | {"file": "b.edf"} | second)
+
+    ordered = both({"answer": "3; 1; 2", "mode": "positions"}, {"answer": "1; 3; 2"})
+    assert [row["mode"] for row in ordered["rows"]] == ["positions"] * 2
+    # A form of its own would tell the model that there are none.
+    times = both({"answer": "3; 7 s"}, {"answer": "none"}, tolerance="1")
+    assert {row["instruction"] for row in times["rows"]} == {"Q?\n\nGive a list of numbers, in s."}
+    for other in ("3,10,20", "3.5; 10"):
+        assert places(both({"answer": other}, {"answer": "12,45"}, tolerance="1")["problems"]) == [(3, "answer")]
+    assert both({"answer": "3,5; 10"}, {"answer": "12,45"}, tolerance="1")["rows"][1]["reference"] == [12.45]
+    assert places(both({"answer": "3", "tolerance": "1"}, {"answer": "7"})["warnings"]) == [(3, "tolerance")]
+    assert places(both({"answer": "3 min"}, {"answer": "7"}, tolerance="30 s")["warnings"]) == [(2, 3, "unit")]
 
 
 def test_a_constant_answer_that_scores_well_is_named(lab):

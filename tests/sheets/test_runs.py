@@ -11,6 +11,7 @@ import bbcore
 from bbcore.analysis.audit import doubted_answers
 from bbcore.debugger.planning import plan_new
 from bbcore.runner.plan import plan_run
+from bbcore.runner.table_selection import table_instances, with_todays_answers
 from bbcore.store.folder import RunFolder
 from consoles import console, see
 from helpers import bbtui, finish, start_scripted
@@ -134,6 +135,19 @@ def test_each_kind_of_answer_can_earn_full_marks(server, lab):
         (unit, 1) for unit in ("numeric", "set", "sequence", "set", "sequence", "artifact", "semantic")
     ]
     assert "It is a night with little sleep." in server.sent_to("judge")[0]["messages"][0]["content"]
+
+
+def test_a_rescore_says_where_the_model_was_offered_other_choices(lab):
+    def notices(**changes):
+        with_todays_answers(old, write_table(lab / "t.csv", row | changes), 0, said := [])
+        return " ".join(said)
+
+    row = {"answer": "left", "choices": "left; right"}
+    old = table_instances(bbcore.RunSpec(cases=write_table(lab / "t.csv", row), seed=0), [])
+    assert "not told" not in notices(answer="right")
+    assert "not told the choices, unit or form that the table now has in row 2." in notices(
+        answer="both", choices="left; right; both"
+    )
 
 
 def test_the_model_and_the_parser_are_told_the_form_and_no_answer(lab):

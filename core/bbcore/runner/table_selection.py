@@ -12,6 +12,7 @@ from bbcore.base.wording import count
 from bbcore.models.baseline_names import is_baseline
 from bbcore.runner.official_selection import spread
 from bbcore.runner.spec import RunSpec
+from bbcore.sheets.remarks import rows_in_words
 from bbcore.suite.brief import InputFile
 from bbcore.suite.builder import Progress
 from bbcore.suite.instance import Check, Instance
@@ -105,6 +106,7 @@ def with_todays_answers(
         raise UsageError(f"The run's table is not at {place}. Give it with --cases, or pass --keep-keys.")
     found = _by_identity(_read(place, on_progress))
     changed, lines, lost, refiled = dict[str, Instance](), list[tuple[int, str]](), 0, 0
+    asked_otherwise = list[int]()
     for old in instances:
         if not (case := found.get(_identity(old))):
             lost += 1
@@ -114,11 +116,17 @@ def with_todays_answers(
         if (renewed := old.model_copy(update={key: getattr(new, key) for key in _OF_THE_KEY})) != old:
             changed[old.id] = renewed
             lines += _changes(old, new, case)
+            asked_otherwise += [entry.row.number for entry in case.entries if new.brief != old.brief]
     if lost == len(instances):
         raise UsageError(f"{place} asks none of the run's questions of the same files. Give its table with --cases.")
     notices += [line for _, line in sorted(lines)[:_LISTED]]
     notices += [f"The table has {len(lines) - _LISTED:,} more changes."] * (len(lines) > _LISTED)
     notices += [f"No answer has changed in {place}, as it is saved."] * (not changed)
+    if asked_otherwise:
+        notices.append(
+            f"The models were not told the choices, unit or form that the table now has in "
+            f"{shorten(rows_in_words(sorted(asked_otherwise)), 100)}. If they needed that to answer, start a new run."
+        )
     if lost:
         notices.append(
             f"The old answers stay for {count(lost, 'instance')} whose row is gone, or has another file or question."

@@ -19,7 +19,7 @@ Kind = Literal["number", "numbers", "label", "labels", "hypnogram", "rubric"]
 LABEL_MODES, NUMBER_MODES = ("f1", "positions", "edits", "ranks", "kappa"), ("values", "events")
 YES_OR_NO = {"YES": "yes", "NO": "no", "TRUE": "yes", "FALSE": "no"}
 _HYPNOGRAM = re.compile(r".+\.(?:edf|bdf|csv|tsv|txt|xml|json|npy|npz|mat)", re.IGNORECASE)
-_PLACEHOLDER = re.compile(r"n/?a|n\.a\.|nan|null|tb[dc]|todo|[-+]?inf|[-–—?.]+", re.IGNORECASE)
+_PLACEHOLDER = re.compile(r"n/?a|n\.a\.|nan|null|tb[dc]|todo|[-+]?inf|[-–—?.,;|]+", re.IGNORECASE)
 _NEARLY_A_NUMBER = re.compile(
     r"(?:[<>≤≥≈~=$€£'(]+|about|approx\.?|ca\.)? ?[-+−]?[.,]?\d(?!\d*-[A-Za-z]{2})", re.IGNORECASE
 )
@@ -27,6 +27,7 @@ _PLUS_OR_MINUS = re.compile(r"\s*(?:±|\+/?-)\s*")
 _ARROW = re.compile(r"\s*(?:->|→|(?<=[\w ])>)\s*")
 _JOINED = re.compile(r" (?:and|or|then) |[&,]", re.IGNORECASE)
 _MOST_WORDS = 4
+_WORD_WITH_NO_NUMBER = re.compile(r"(?<![\w'\u2019])(?<!\d[ -])[^\W\d]+")
 
 
 @dataclass
@@ -74,6 +75,8 @@ def read_answer(row: Row, numbers: Numbers, warnings: Remarks) -> Answer:
             f"{quoted(text)} is neither one number nor a label. For a range, give its middle and a tolerance. "
             "Part the members of a list with semicolons. List a label that begins with a digit under choices.",
         )
+    if _ARROW.search(text) and "=" in text:
+        raise BadCell("answer", "A ranking can have no tie. Put > between all its members, or leave the tied ones out.")
     return _labels(row, labels, mode)
 
 
@@ -99,6 +102,10 @@ def _members(text: str) -> list[str]:
     # As in "Fp1, Fp2 and F3", "Fp1 Fp2" or "Fp1, Fp2,F3".
     words = [word for member in members for word in re.split(r"[\s,&]+", member) if word not in ("", "and")]
     return words if words and (all(map(is_channel, words)) or all(map(_is_short_stage, words))) else members
+
+
+def is_parted_by_commas(text: str) -> bool:
+    return "," in text and not re.search(r"[;|\n]", text) and not _ARROW.search(text)
 
 
 def _is_bracketed(text: str) -> bool:
@@ -151,6 +158,8 @@ def _numeric(row: Row, mode: str, numbers: Numbers, warnings: Remarks) -> Answer
     if not single and re.fullmatch(r"\d{1,3}(,\d{3}){2,}", text):
         raise BadCell("answer", f"{text} may be one number or several. Write it with no commas, or with semicolons.")
     members = [single] if single else [numbers.read(part, row, "answer") for part in _members(text or "?")]
+    if members[1:] and all(members) and is_parted_by_commas(text) and re.search(r"\d,\d.*, |, .*\d,\d", text):
+        raise BadCell("answer", "Its commas may part numbers, or be decimal marks. Part the numbers with semicolons.")
     is_none = as_label(text) == "NONE" and row["tolerance"]
     quantities = [] if is_none else [one for one in members if one]
     if not is_none and (len(quantities) < len(members) or not (members or row["tolerance"])):
@@ -168,6 +177,8 @@ def _numeric(row: Row, mode: str, numbers: Numbers, warnings: Remarks) -> Answer
         raise BadCell("tolerance", "A list of numbers needs a tolerance in their unit, such as 0.5.")
     if answer.absolute and mode in LABEL_MODES:
         raise BadCell("mode", f"{mode} is for labels. With a tolerance, choose from: {', '.join(NUMBER_MODES)}.")
+    if mode == "events" and answer.unit and seconds_in(answer.unit) is None:
+        raise BadCell("mode", f"events is for times, and the answer is in {answer.unit}.")
     if answer.relative and answer.numbers == [0]:
         warnings.add(row.number, "tolerance", "A share of 0 is 0, so only exactly 0 is right.")
     elif answer.relative and answer.unit == "%":
@@ -198,6 +209,19 @@ def _conversion(stated: str, wanted: str) -> float | None:
     return 1 if stated == wanted else factor(read_unit(stated), read_unit(wanted))
 
 
+def seconds_in(unit: str) -> float | None:
+    """None unless it is a unit of time."""
+    return _conversion(unit, "s")
+
+
+def _require_no_rival(unit: str, question: str) -> None:
+    """Beside "How many minutes…?" and a tolerance of 30 s, an answer of 12 is no 12 s."""
+    for word in _WORD_WITH_NO_NUMBER.findall(question):
+        if not math.isclose(_conversion(word, unit) or 1, 1):
+            message = f"It has no unit, and may be in {unit} as its tolerance is, or in {word}. Write its unit."
+            raise BadCell("answer", message)
+
+
 def _add_tolerance(answer: Answer, text: str, column: str, numbers: Numbers) -> None:
     require_no_date(answer.row, column)
     found = numbers.read(_PLUS_OR_MINUS.sub("", text), answer.row, column)
@@ -213,7 +237,9 @@ def _add_tolerance(answer: Answer, text: str, column: str, numbers: Numbers) -> 
     if found.unit == "%" and not (column == "answer" and answer.unit == "%"):
         answer.relative = found.value / 100
         return
-    answer.unit = answer.unit or (found.unit if read_unit(found.unit) else "")
+    if not answer.unit and read_unit(found.unit):
+        _require_no_rival(found.unit, answer.row["question"])
+        answer.unit = found.unit
     if (by := _conversion(found.unit or answer.unit, answer.unit)) is None:
         raise BadCell(column, f"It is in {found.unit}, and the answer is not. Write the number alone.")
     answer.absolute = float(f"{found.value * by:.12g}")

@@ -12,7 +12,15 @@ from bbcore.checks.mode import Mode
 from bbcore.checks.registry import MODES
 from bbcore.recordings.stages import stage_named
 from bbcore.scoring.label_fields import OTHER
-from bbcore.sheets.answers import NUMBER_MODES, YES_OR_NO, Answer, is_channel
+from bbcore.sheets.answers import (
+    LABEL_MODES,
+    NUMBER_MODES,
+    YES_OR_NO,
+    Answer,
+    is_channel,
+    is_parted_by_commas,
+    seconds_in,
+)
 from bbcore.sheets.remarks import Review
 from bbcore.values import as_label, show, show_briefly
 from bbcore.values.notation import plain
@@ -48,6 +56,7 @@ def rules_for(answers: Sequence[Answer], *, is_sole_field: bool, review: Review)
     labels = [one for one in answers if one.kind in ("label", "labels")]
     lists = [one for one in answers if one.kind == "numbers"]
     if lists:
+        _require_plain_commas(answers, review)
         for one in (one for one in answers if one.kind == "number" and not one.relative):
             one.kind = "numbers"
             lists.append(one)
@@ -59,17 +68,42 @@ def rules_for(answers: Sequence[Answer], *, is_sole_field: bool, review: Review)
     if len(kinds) > 1 or (labels and any(one.kind == "rubric" and not one.texts for one in answers)):
         message = "These rows ask the same, and their answers are of different kinds, so they are scored differently."
         review.warnings.add([one.row.number for one in answers], "answer", message)
-    asked = _unit_in(answers[0].row["question"]) if is_sole_field else ""
+    numeric = [one for one in answers if one.kind in ("number", "numbers")]
+    units = {one.unit for one in numeric} - {""}
+    unstated = _unit_in(answers[0].row["question"]) if is_sole_field else ""
+    unstated = unstated or (min(units) if len(units) == 1 else "")
+    for one in numeric:
+        one.unit = one.unit or unstated
+    _warn_of_differences(numeric, review)
     for_labels, for_lists = _LabelRules(labels), _ListRules(lists)
     makers = {"label": for_labels.rule, "labels": for_labels.rule, "numbers": for_lists.rule, "rubric": _rubric}
     rules = []
     for one in answers:
-        one.unit = one.unit or (asked if one.kind in ("number", "numbers") else "")
         rules.append(rule := makers.get(one.kind, _number)(one))
         if one.texts and (form := rule.mode.form) and form.labels == "text" and not form.choices:
             message = "There are none, so a report is right only in the answer's very words. List the possible labels."
             review.warnings.add(one.row.number, "choices", message)
     return rules
+
+
+def _require_plain_commas(answers: Sequence[Answer], review: Review) -> None:
+    """Among lists that have commas between their numbers, or points within them, 12,45 may be a list too."""
+    lists = [one.row["answer"] for one in answers if one.numbers[1:]]
+    if any(is_parted_by_commas(text) or re.search(r"\.\d", text) for text in lists):
+        for one in (one for one in answers if len(one.numbers) == 1 and re.search(r"\d,\d", one.row["answer"])):
+            message = "It may be one number or two. Write one with a point and no comma, or two with a semicolon."
+            review.problems.add(one.row.number, "answer", message)
+
+
+def _warn_of_differences(numeric: Sequence[Answer], review: Review) -> None:
+    """Among the numbers that answer one question."""
+    if len({read_unit(one.unit) or one.unit for one in numeric}) > 1:
+        message = "These rows ask the same, and their answers are in different units."
+        review.warnings.add([one.row.number for one in numeric], "unit", message)
+    exact = [one for one in numeric if one.absolute is None and one.relative is None]
+    if exact and len(exact) < len(numeric):
+        message = "There is none, so only the exact answer is right. Other rows with this question have one."
+        review.warnings.add([one.row.number for one in exact], "tolerance", message)
 
 
 def hypnogram_rule(epochs: int, seconds: float) -> Rule:
@@ -107,6 +141,7 @@ def _number(answer: Answer) -> Rule:
 
 class _ListRules:
     def __init__(self, answers: Sequence[Answer]) -> None:
+        self._number_mode = _mode_given(answers, NUMBER_MODES)
         self._ascending = all(one.numbers == sorted(one.numbers) for one in answers)
         self._label_mode = _label_mode(answers, [[f"{value:.0f}" for value in one.numbers] for one in answers])
 
@@ -115,13 +150,16 @@ class _ListRules:
             members = [f"{value:.0f}" for value in answer.numbers]
             return _list(answer.mode or self._label_mode, members, {"labels": "numbers"}, [])
         in_seconds = read_unit(answer.unit) == read_unit("s")
-        inferred = "events" if in_seconds and self._ascending else "values"
+        inferred = self._number_mode or ("events" if in_seconds and self._ascending else "values")
         name = answer.mode if answer.mode in NUMBER_MODES else inferred
-        unit, within = "s" if name == "events" else answer.unit, answer.absolute or 1e-9
+        numbers, unit, within = answer.numbers, answer.unit, answer.absolute or 1e-9
+        if name == "events":  # which are compared in seconds
+            within, *numbers = (float(f"{value * (seconds_in(unit) or 1):.15g}") for value in (within, *numbers))
+            unit = "s"
         return Rule(
             MODES[name].model_validate({"symbol": unit, "within": within}),
-            [*answer.numbers],
-            f"{_MODES_IN_WORDS[name]}: {_listed(answer.numbers)}, each ± {f'{show(within)} {unit}'.strip()}",
+            [*numbers],
+            f"{_MODES_IN_WORDS[name]}: {_listed(numbers)}, each ± {f'{show(within)} {unit}'.strip()}",
             f"Give a list of numbers{f', in {unit}' * bool(unit)}.",
         )
 
@@ -171,7 +209,15 @@ def _kind_of_labels(names: set[str], question: str) -> str:
     return "channels" if names and all(map(is_channel, names)) else "text"
 
 
+def _mode_given(answers: Sequence[Answer], among: Sequence[str]) -> str:
+    """The one that the rows name, for those of the question that name none."""
+    given = {one.mode for one in answers}.intersection(among)
+    return min(given) if len(given) == 1 else ""
+
+
 def _label_mode(answers: Sequence[Answer], members: Sequence[list[str]]) -> str:
+    if given := _mode_given(answers, LABEL_MODES):
+        return given
     if any(len(set(keys)) < len(keys) for keys in members):
         return "positions"
     return "ranks" if any(one.has_arrows for one in answers) else "f1"

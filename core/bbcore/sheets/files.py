@@ -16,7 +16,7 @@ from pydantic import ValidationError
 
 from bbcore.base import locations
 from bbcore.base.errors import UsageError, nearest
-from bbcore.base.files import digest, file_digest, user_path, write_atomically
+from bbcore.base.files import cached_digest, digest, file_digest, user_path, write_atomically
 from bbcore.base.records import Record
 from bbcore.base.wording import listed
 from bbcore.recordings import anonymous
@@ -200,7 +200,8 @@ def _content(path: Path) -> str:
 def _cached(
     kind: type[R], key: object, make: Callable[[], R], needs: Callable[[R], Sequence[StoredFile]] = lambda _: ()
 ) -> R:
-    path = locations.data() / "instances" / f"table-{digest(key, engine_digest())}.json"
+    code = engine_digest(), cached_digest(Path(__file__))  # this file decides what a copy keeps
+    path = locations.data() / "instances" / f"table-{digest(key, code)}.json"
     with suppress(OSError, ValidationError):
         kept = kind.model_validate_json(path.read_bytes())
         if all(file.path.is_file() for file in needs(kept)):

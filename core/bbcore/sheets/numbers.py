@@ -69,7 +69,8 @@ class Numbers:
                 return None
         value = float(digits.replace(",", ".") + (found["power"] or ""))
         sign = -1 if found["sign"] and found["sign"][0] != "+" else 1
-        return Quantity(sign * value, (found["unit"] or "").strip(" .")) if math.isfinite(value) else None
+        unit = re.sub(r"(?i)^per ?cent$", "%", (found["unit"] or "").strip(" ."))
+        return Quantity(sign * value, unit) if math.isfinite(value) else None
 
     def _require_decimal(self, digits: str, row: Row, column: str) -> None:
         mark, decimal, whole = digits[-4], f"{float(digits.replace(',', '.')):g}", re.sub("[.,]", "", digits)

@@ -24,6 +24,9 @@ _OTHER_NAMES = {f"{name}s": name for name in COLUMNS} | {"choice": "choices", "a
 _OTHER_NAMES |= dict.fromkeys(("filename", "file_name", "path", "file_path", "recording"), "file")
 _OTHER_NAMES |= {"keep_annotations": "annotations"}
 _HEADING = re.compile(r"(?s)(.*?)(?:[(\[](.*)[)\]])?[\s:*]*")
+_BEFORE_A_UNIT = re.compile(r"(?i)^(?:±|\+/?-)? *(?:in )?")
+_BARE_NUMBERS = re.compile(r"((?:[\W\d]|(?<=\d)[eE])*\d)([]}]?)")
+_BODY_WEIGHT = ("kg", "g", "lb", "lbs")
 _HEADER_LINES = 50
 _NO_VALUE = {
     "error": "is a spreadsheet's error, and no value. Fix the cell.",
@@ -66,14 +69,17 @@ def read_rows(path: Path, review: Review) -> tuple[list[Row], str]:
 
 
 def _heading(cell: Cell) -> tuple[str, str]:
-    """Its name, and what stands in brackets after that, as in `Answer (Hz)`."""
+    """Its name, and what may be a unit, as in `Answer (Hz)`, `Tolerance (± in ms)` or `Tolerance %`."""
     found = _HEADING.fullmatch(cell.text[:200])
     assert found
-    return re.sub(r"[\W_]+", "_", found[1].casefold()).strip("_"), (found[2] or "").strip()
+    beside = "%" if "%" in found[1] else _BEFORE_A_UNIT.sub("", (found[2] or "").strip())
+    return re.sub(r"[\W_]+", "_", found[1].casefold()).strip("_"), beside
 
 
 def _column(cell: Cell) -> str | None:
-    name = _heading(cell)[0]
+    name, beside = _heading(cell)
+    if name == "weight" and beside.casefold() in _BODY_WEIGHT:
+        return None
     return name if name in COLUMNS else _OTHER_NAMES.get(name)
 
 
@@ -90,7 +96,7 @@ def _places(header: Line, review: Review) -> dict[str, int]:
         if name and (name == _heading(cell)[0] or name not in exact) and places.setdefault(name, place) != place:
             review.problems.add(header.number, name, "Two columns have this name. Rename the one that is not meant.")
     others = [cell for place, cell in enumerate(header.cells) if cell.text and place not in places.values()]
-    for cell in others:
+    for cell in (cell for cell in others if _heading(cell)[0] not in COLUMNS):
         # A tolerance that is passed over for a typo would change the scores.
         if near := difflib.get_close_matches(_heading(cell)[0], set(COLUMNS) - places.keys(), 1, 0.8):
             review.problems.add(header.number, "", f"Unknown column {quoted(cell.text)}. Did you mean {near[0]!r}?")
@@ -103,7 +109,7 @@ def _rows_below(header: Line, places: dict[str, int], sheet: Sheet, review: Revi
     lines = [line for line in sheet.lines if line.number > header.number]
     usual = Counter(len(line.cells) for line in [header, *lines]).most_common(1)[0][0]
     named = max(place for place, cell in enumerate(header.cells) if cell.text) + 1
-    units = {name: _heading(header.cells[places[name]])[1] for name in ("answer", "tolerance") if name in places}
+    units = {name: _unit_above(name, header, places, review) for name in ("answer", "tolerance") if name in places}
     for line in lines:
         cells = _filled(line, places)
         # An unquoted decimal comma moves the cells after it.
@@ -121,10 +127,19 @@ def _rows_below(header: Line, places: dict[str, int], sheet: Sheet, review: Revi
                 review.warnings.add(line.number, "", "It is hidden in the sheet, and counts all the same.")
             if any(cell.text for cell in line.cells[named:]):
                 review.warnings.add(line.number, "", "A cell in a column with no name is not used.")
-            for name, unit in units.items():
-                if name in cells and read_unit(unit) and cells[name].text[-1].isdecimal():
-                    cells[name] = cells[name]._replace(text=f"{cells[name].text} {unit}")
+            for name, unit in units.items() if cells.keys().isdisjoint(("choices", "rubric")) else ():
+                if name in cells and read_unit(unit) and (bare := _BARE_NUMBERS.fullmatch(cells[name].text)):
+                    cells[name] = cells[name]._replace(text=f"{bare[1]} {unit}{bare[2]}")
             yield Row(line.number, cells)
+
+
+def _unit_above(name: str, header: Line, places: dict[str, int], review: Review) -> str:
+    """`Answer(s)` is a plural, and `Answer (s)` is in seconds."""
+    cell = header.cells[places[name]]
+    if (unit := _heading(cell)[1]) and (not read_unit(unit) or re.search(r"(?i)\w\(s\)", cell.text)):
+        review.warnings.add(header.number, name, f"The brackets in {quoted(cell.text)} are not taken for a unit.")
+        return ""
+    return unit
 
 
 def _filled(line: Line, places: dict[str, int]) -> dict[str, Cell]:
