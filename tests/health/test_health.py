@@ -12,7 +12,8 @@ from bbcore.models.client import Usage
 from bbcore.runner.job import Job
 from bbcore.store.arms import Arm
 from bbcore.store.folder import create_run
-from bbcore.store.formats import Activity, Allowance, Manifest, State
+from bbcore.store.formats import Activity, Allowance, Manifest, Rescore, State, TryResult
+from bbcore.store.pending import PendingRescore
 from bbcore.store.requests import Requests
 from triage_run import BAD, POWER, write_run
 
@@ -108,6 +109,22 @@ def test_queued_retries_and_tries_in_flight_are_work_left_and_a_retried_error_is
     assert (row.done, row.errors, row.in_flight, row.rate_limits) == (10, 3, 1, 1)
     assert (row.cost, row.projected_cost) == pytest.approx((0.074, 0.1))
     assert found.warnings[-1] == "reader is throttled as the parser or judge: 7 requests refused."
+
+
+def test_a_rescores_requests_count_once_even_if_the_journal_loses_a_line():
+    folder = planned(CHEAP[:1], arms=[QUICK])
+    end(folder, QUICK, CHEAP[:1], rate_limits=1)
+    again = folder.journal().tries[0].model_copy(update={"recheck": 1, "scoring": 1})
+    with folder.journal_path.open("a") as journal:
+        print(again.model_copy(update={"outcome": None}).model_dump_json(), file=journal)
+    before, step = folder.journal_path.read_text(), Rescore(time=2, earlier_parser="reader", earlier_judge=None)
+    (pending := PendingRescore(folder)).begin(folder.manifest.model_copy(update={"rescores": [step]}), CHEAP[:1])
+    pending.keep(TryResult(record=again))
+    pending.commit([again.attempt])
+    for text in (folder.journal_path.read_text(), before + "{torn\n"):
+        folder.journal_path.write_text(text)
+        (row,) = health(folder).rows
+        assert (row.rate_limits, row.latency, row.cost, len(folder.journal().tries)) == (2, 2, 0.02, 3)
 
 
 def test_the_score_so_far_is_the_reports():

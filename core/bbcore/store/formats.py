@@ -259,6 +259,10 @@ class TryRecord(OfArm):
     started: float
     seconds: float
 
+    def without_spending(self) -> "TryRecord":
+        """For a second line about a try, whose first has its tokens and requests."""
+        return self.model_copy(update={"usage": {}, "requests": self.requests and Requests(), "reply_seconds": 0})
+
     @property
     def mass(self) -> float:
         """How much it counts in a mean."""

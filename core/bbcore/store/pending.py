@@ -56,7 +56,7 @@ class PendingRescore:
         for result in filter(None, map(self.result, attempts)):
             record = result.record
             self._run.try_folder(record.attempt, record.number).recheck(record.recheck).save(result)
-            records.append(record.model_copy(update={"usage": {}}))  # its tokens were journalled as it ended
+            records.append(record.without_spending())  # that was journalled as it ended
         if records:
             with closing(LineWriter(self._run.journal_path, durable=True)) as journal:
                 journal.append("\n".join(record.model_dump_json() for record in records))

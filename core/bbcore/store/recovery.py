@@ -102,10 +102,10 @@ def lost_records(folder: "RunFolder") -> Iterator[TryRecord]:
             continue
         if not (result := folder.try_folder(*key[:2]).recheck(key[2]).own_result()):
             continue
-        record = result.record
-        left = {"outcome": None if key in ended else record.outcome, "usage": {} if key in paid else record.usage}
-        if key not in on_record or any(left.values()):
-            yield record.model_copy(update=left)
+        record = result.record.without_spending() if key in paid else result.record
+        record = record.model_copy(update={"outcome": None}) if key in ended else record
+        if key not in on_record or record.outcome or record.usage:
+            yield record
 
 
 def _tries_on_disk(folder: "RunFolder") -> Iterator[tuple[str, int, int]]:
