@@ -14,6 +14,7 @@ from bbcore.runner.control import holding_the_lock
 from bbcore.store import lock
 from bbcore.store.folder import RunFolder, create_run, find_run, run_names
 from bbcore.store.formats import DebugOrigin, State
+from bbcore.store.notes import Entry, Notes
 from bbcore.store.pending import PendingRescore
 from bbcore.store.scans import Scans
 from bbcore.suite.brief import Brief, InputFile
@@ -64,6 +65,14 @@ def test_a_new_name_reaches_forks_and_repeats_and_no_namesakes(family):
     for name in ("fork", "../out", ".hidden", "first (removed)", ""):
         with pytest.raises(bbcore.UsageError, match=r"exists|use up to"):
             bbcore.rename_run("best", name)
+
+
+def test_a_console_that_has_the_old_name_is_told_that_its_note_was_not_saved():
+    notes = Notes(given_run("first", ONE).path)
+    bbcore.rename_run("first", "best")
+    with pytest.raises(bbcore.UsageError, match="renamed or removed"):
+        notes.add(Entry(kind="note", tries={ONE[0].attempt: 1}, text="Ask Chen"))
+    assert not notes.path.parent.exists()
 
 
 def test_links_to_a_removed_run_never_lead_to_a_later_one_of_its_name(family, home):

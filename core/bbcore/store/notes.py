@@ -80,6 +80,8 @@ class Notes:
 
     @contextmanager
     def _table(self) -> Iterator[Table]:
+        if not (run := self.path.parent).is_dir():  # writing would make the folder again, where no one would look
+            raise UsageError(f"Run {run.name!r} has been renamed or removed. Nothing was saved. Open it again.")
         try:
             with open_table(self.path, _TABLE) as table:
                 self.read()  # a file that is not understood is never written over
