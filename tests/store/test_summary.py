@@ -157,6 +157,12 @@ def test_a_damaged_summary_is_rebuilt(path):
         assert file.read_bytes() == good
 
 
+def test_another_runs_summary_is_rebuilt(path, tmp_path):
+    append(other := tmp_path / path.name, records(60, seed=3))
+    shutil.copy(path.with_name(summary.NAME), tmp_path)
+    assert read(other).tries == summary.read_summary(other).tries == records(60, seed=3)
+
+
 def test_a_summary_from_a_release_with_other_fields_is_rebuilt(path, parsed, monkeypatch):
     class Later(TryRecord):
         added: int = 0
