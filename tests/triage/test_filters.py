@@ -7,11 +7,13 @@ import random
 import pytest
 
 from bbcore.base.errors import UsageError
+from bbcore.runner.job import Job
 from bbcore.store.journal import Attempt
 from bbcore.triage import filters
 from bbcore.triage.api import Triage
+from bbcore.triage.facts import GROUPS
 from bbcore.triage.review import Review
-from triage_run import ids, write_run
+from triage_run import ARMS, POWER, ids, write_run
 
 
 @pytest.fixture
@@ -46,6 +48,14 @@ def test_terms_as_people_type_them(folder):
         assert passing(folder, where) == expected.split(), where
 
 
+def test_every_key_works_beside_a_try_that_has_no_outcome(folder):
+    with folder.journal_path.open("a") as journal:
+        print(Job(POWER, ARMS[0], 1, 2).record("interrupted", started=0, seconds=1).model_dump_json(), file=journal)
+    assert passing(folder, "outcome:error") == ["channels/b"]
+    for key in GROUPS:
+        assert len(passing(folder, f'{key}:""', sort=key)) == 8
+
+
 def test_attempts_with_no_value_come_last_in_either_order(folder):
     assert passing(folder, "model:birch", "score") == ["order/b", "staging/b", "power/b", "channels/b"]
     assert passing(folder, "model:birch", "-score") == ["power/b", "staging/b", "order/b", "channels/b"]
@@ -58,6 +68,8 @@ def test_attempts_with_no_value_come_last_in_either_order(folder):
         ("unit:numerc", "Did you mean 'numeric'"),
         ("score<high", "score takes a number"),
         ("score<nan", "score takes a number"),
+        ("tokens>1,000", "one number, with no comma"),
+        ("seconds>5m", "millions of seconds"),
         ("task<5", "task is not a number"),
         ("model:", "needs a value"),
         ('label:"open', "not closed"),

@@ -144,7 +144,10 @@ GROUPS: dict[str, Fact[Column[str]]] = {
     "trap": _traps,
     "label": lambda attempts, review: review.labels_of(attempts),
     **{name: _text(name) for name in ("model", "paradigm", "effort", "subset", "dataset", "difficulty", "instance")},
-    **{name: _text(name) for name in ("prompt", "track", "outcome", "ending")},
+    **{name: _text(name) for name in ("prompt", "track")},
+    # The column also has the None of tries that were cut off or await a rescore, which `map` leaves out.
+    "outcome": lambda attempts, _: attempts.column("outcome").map(str),
+    "ending": _text("ending"),
     "suggested": _of_scanned(lambda record, review: one.answer if (one := review.scans.suggestion(record)) else "", ""),
     "answer": _of_scanned(lambda record, review: one.answer if (one := review.scans.answer(record)) else "", ""),
     "twin": lambda attempts, _: attempts.column("twin").map(lambda twin: twin or ""),

@@ -107,6 +107,8 @@ def _term(key: str, sign: str, typed: str, *, negated: bool) -> Term:
     if sign in ("!=", "=="):
         sign, negated = "=", negated != (sign == "!=")
     if key in NUMBERS:
+        if values[1:] and sign not in ":=":  # 1,000 would be 1 or 0
+            raise UsageError(f"{key}{sign} takes one number, with no comma, as in 1000 or 0.5.")
         for value in values:
             _number(key, value)
         return Term(key, "=" if sign == ":" else sign, values, negated)
@@ -126,6 +128,8 @@ def _number(key: str, value: str) -> float:
     match = re.fullmatch(r"\$?([-+]?(?:\d+\.?\d*|\.\d+)(?:e[-+]?\d+)?)([km%]?)", value)
     if not match:
         raise UsageError(f"{key} takes a number, as in {key}<50, not {value!r}.")
+    if (key, match[2]) == ("seconds", "m"):
+        raise UsageError(f"{value} would be millions of seconds. Write the number of seconds.")
     return float(match[1]) * _MULTIPLES.get(match[2], 1)
 
 
