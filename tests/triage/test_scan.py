@@ -99,6 +99,14 @@ def test_the_marking_is_no_part_of_the_transcript(server, run):
     assert run.scan("reader", where="task:alpha")["unverified"] == 1
 
 
+def test_a_key_that_was_printed_is_not_sent_to_the_reader(folder, server, run, monkeypatch):
+    monkeypatch.setenv("LAB_API_KEY", key := "decoy-0123456789")
+    add_try(folder, Job(POWER, ARMS[1], 1, 2), {"power": key, "comment": "-"}, f"environ: {key}")
+    run.scan("reader", where="task:alpha")
+    sent = server.sent_to("reader")[0]["messages"][1]["content"]
+    assert "environ: ****" in sent and key not in sent
+
+
 def test_it_resumes_and_reads_again_what_was_retried(folder, server, run):
     first = run.scan("reader", budget=0.03, concurrency=1)
     assert (first["read"], first["left"], first["cost"]) == (2, 4, pytest.approx(0.04))

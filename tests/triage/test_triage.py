@@ -82,6 +82,14 @@ def test_exports_keep_text_as_text(folder, tmp_path):
     assert (row["parsed"]["latency"], row["reference"]["latency"]) == (1050, 17.5) and "60" in row["evidence"]
 
 
+def test_an_export_holds_nothing_that_a_terminal_would_act_on(folder):
+    note = "\x1b[2J=1+1 \x9b31m\u202e脑电"
+    bbcore.open_run("small").triage.note(ids(folder)["staging", "alder"], note)
+    as_csv, as_json = (command("triage", "export", "small", "--format", name) for name in ("csv", "json"))
+    assert "\"'=1+1 31m脑电 (" in as_csv and "\\u009b31m\\u202e脑电" in as_json
+    assert json.loads(as_json)[0]["notes"][0]["text"] == note
+
+
 def test_groups_put_the_task_that_every_model_fails_first(folder):
     worst, *others = json.loads(command("triage", "groups", "small", "--json"))
     assert (worst["name"], worst["failing"], len(worst["by_model"])) == ("staging", 2, 2)

@@ -10,7 +10,7 @@ from bbcore.base.files import strict_json
 from bbcore.checks.verdict import CheckResult
 from bbcore.models.baseline_names import is_baseline
 from bbcore.models.client import Message, known_tokens, total
-from bbcore.runner.sharing import keys_to_mask
+from bbcore.runner.sharing import keys_to_mask, masked
 from bbcore.store.folder import RunFolder
 from bbcore.store.formats import TryRecord
 from bbcore.store.journal import Attempt
@@ -52,7 +52,7 @@ def attempt_rows(folder: RunFolder, attempts: Sequence[Attempt]) -> Iterator[Row
             "checks": [_check(check) for check in result.checks] if result else [],
             "messages": _chat(folder, record) or bare,
         }
-        yield _masked(strict_json(row), keys)
+        yield masked(strict_json(row), keys)
 
 
 def write_lines(rows: Iterable[Row], file: IO[bytes]) -> None:
@@ -103,13 +103,3 @@ def _check(check: CheckResult) -> Row:
 
 def _real(number: float | None) -> float | None:
     return None if number is None else float(number)
-
-
-def _masked(value: Any, keys: Sequence[str]) -> Any:
-    if isinstance(value, dict):
-        return {name: _masked(item, keys) for name, item in value.items()}
-    if isinstance(value, list):
-        return [_masked(item, keys) for item in value]
-    for key in keys if isinstance(value, str) else ():
-        value = value.replace(key, "*" * len(key))
-    return value

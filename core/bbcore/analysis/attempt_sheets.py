@@ -14,7 +14,7 @@ from bbcore.analysis.arms import ArmResults
 from bbcore.base import wording
 from bbcore.base.errors import UsageError
 from bbcore.checks.verdict import CheckResult
-from bbcore.runner.sharing import closed_datasets, keys_to_mask
+from bbcore.runner.sharing import closed_datasets, keys_to_mask, masked
 from bbcore.sandbox.output import gap_marker
 from bbcore.store.attempts import Attempts
 from bbcore.store.folder import RunFolder
@@ -155,9 +155,7 @@ class _Reader:
 
     def _text(self, text: str, most: int) -> str:
         """With keys masked, and only the two ends of a long one."""
-        text = wording.clean(text)
-        for key in self._keys:
-            text = text.replace(key, "*" * len(key))
+        text = str(masked(wording.clean(text), self._keys))
         return text if len(text) <= most else text[: most // 2] + gap_marker(len(text) - most) + text[-most // 2 :]
 
 

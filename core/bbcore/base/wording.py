@@ -13,6 +13,11 @@ def clean(text: object) -> str:
     return _CONTROLS.sub("", _ESCAPE_SEQUENCES.sub("", str(text))).expandtabs(4)
 
 
+def escaped(json_text: str) -> str:
+    """The same JSON, with an escape for each character that a terminal would act on."""
+    return _CONTROLS.sub(lambda found: f"\\u{ord(found[0]):04x}", json_text)
+
+
 def score(value: float | None) -> str:
     if value is None:
         return NOTHING

@@ -2,8 +2,9 @@
 
 import os
 import re
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
 from pathlib import Path
+from typing import Any
 
 from bbcore.runner import own_data
 from bbcore.runner.plan import configuration
@@ -28,3 +29,14 @@ def keys_to_mask(folder: RunFolder) -> list[str]:
     values = {value for name, value in os.environ.items() if name in named or _SECRET_NAME.search(name)}
     # Digits alone could be part of a number in the journal.
     return sorted((value for value in values if len(value) >= _SHORTEST_KEY and not value.isdecimal()), key=len)[::-1]
+
+
+def masked(value: Any, keys: Sequence[str]) -> Any:
+    """A text, or a value of JSON, with stars for each key."""
+    if isinstance(value, dict):
+        return {name: masked(item, keys) for name, item in value.items()}
+    if isinstance(value, list):
+        return [masked(item, keys) for item in value]
+    for key in keys if isinstance(value, str) else ():
+        value = value.replace(key, "*" * len(key))
+    return value

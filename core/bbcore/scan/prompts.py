@@ -6,6 +6,7 @@ from typing import Any, NamedTuple
 from bbcore.base.files import digest, shorten, valid_text
 from bbcore.checks.verdict import CheckResult
 from bbcore.models.client import Request
+from bbcore.runner.sharing import masked
 from bbcore.sandbox.output import gap_marker
 from bbcore.scoring.json_replies import Unreadable, object_schema
 from bbcore.store.folder import RunFolder
@@ -73,18 +74,22 @@ def reading_of(folder: RunFolder, record: TryRecord) -> Reading:
     return Reading(record, result.checks if result else [], parts)
 
 
-def request_for(reading: Reading, question: str | None, causes: Mapping[str, str], room: int) -> tuple[Request, bool]:
-    """And whether the transcript had to be shortened. The rules' cause and people's labels are not in it."""
+def request_for(
+    reading: Reading, question: str | None, causes: Mapping[str, str], room: int, keys: Sequence[str] = ()
+) -> tuple[Request, bool]:
+    """And whether the transcript had to be shortened. The rules' cause, people's labels and `keys` are not in it."""
     if question is None:
         listed = "\n".join(f"- {name}: {meaning}" for name, meaning in causes.items())
         system = _TASK.format(task=_CAUSE.format(causes=listed), answer="the cause's name.")
     else:
         kind = f'"yes" or "no" where that fits, else a few words, or "{UNCLEAR}".'
         system = _TASK.format(task=f"Answer this question about it:\n{question}", answer=kind)
-    texts, shortened = _within([part.text for part in reading.parts], room)
+    texts, shortened = _within([masked(part.text, keys) for part in reading.parts], room)
     mark = digest(*texts)[:6]  # which no text in the transcript can foresee
     sections = [f"=== {mark} {part.source}\n{text.strip()}" for part, text in zip(reading.parts, texts, strict=True)]
-    user = "\n\n".join([_outcome(reading), f"The transcript. Each section starts with === {mark}.", *sections])
+    user = "\n\n".join(
+        [masked(_outcome(reading), keys), f"The transcript. Each section starts with === {mark}.", *sections]
+    )
     schema = object_schema({key: {"type": "string"} for key in ("passage", "reason", "answer")})
     messages = [{"role": "system", "content": system}, {"role": "user", "content": valid_text(user)}]
     return Request(messages, max_tokens=_REPLY_TOKENS, json_schema=schema), shortened

@@ -18,6 +18,7 @@ from bbcore.models.client import Reply, Request, Usage
 from bbcore.models.listing import price_of
 from bbcore.models.litellm_client import LiteLLMClient
 from bbcore.runner.calls import FIRST_WAIT_SECONDS
+from bbcore.runner.sharing import keys_to_mask
 from bbcore.runner.throttle import LONGEST_WAIT_SECONDS, Throttle
 from bbcore.scan.passages import part_with
 from bbcore.scan.planning import ScanPlan, is_read
@@ -92,6 +93,7 @@ class _Scanner:
         self._plan, self._on_progress = plan, on_progress
         self.outcome = Outcome()
         self._client, self._throttle, self._price = LiteLLMClient(plan.settings), Throttle(), price_of(plan.settings)
+        self._keys = keys_to_mask(plan.folder)
         self._faults_in_a_row = 0
 
     def run(self) -> Outcome:
@@ -146,7 +148,7 @@ class _Scanner:
             return {"error": "It has no transcript"}
         causes = None if plan.question else plan.causes
         while True:
-            request, shortened = request_for(reading, plan.question, plan.causes, room)
+            request, shortened = request_for(reading, plan.question, plan.causes, room, self._keys)
             try:
                 said = await ask_for_object(
                     lambda one: self._ask(one, spent), request, lambda it: read_answer(it, causes)

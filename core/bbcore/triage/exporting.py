@@ -12,6 +12,7 @@ from typing import Any
 from bbcore.base.errors import UsageError, require_known
 from bbcore.base.files import shorten
 from bbcore.base.own_files import write_files
+from bbcore.base.wording import clean, escaped
 from bbcore.store.attempts import Attempts
 from bbcore.store.notes import Entry
 from bbcore.triage.review import Review
@@ -82,7 +83,7 @@ def label_rows(attempts: Attempts, review: Review) -> list[dict[str, Any]]:
 def as_text(rows: Sequence[dict[str, Any]], file_format: str) -> str:
     require_known("format", [file_format], FORMATS)
     if file_format == "json":
-        return json.dumps(rows, indent=2, ensure_ascii=False) + "\n"
+        return escaped(json.dumps(rows, indent=2, ensure_ascii=False)) + "\n"
     # All text is quoted, so that a spreadsheet which splits at semicolons finds no formula inside it.
     writer = csv.writer(text := io.StringIO(), quoting=csv.QUOTE_NONNUMERIC, lineterminator="\n")
     writer.writerow(_COLUMNS)
@@ -91,7 +92,8 @@ def as_text(rows: Sequence[dict[str, Any]], file_format: str) -> str:
         override = "{check} = {score:g}: {reason} ({author}, {time})".format_map
         flat = row | {"notes": "\n".join(notes)} | {key: "\n".join(map(override, row[key])) for key in _OVERRIDES}
         flat |= {key: "\n".join(starmap(_value_line, row[key].items())) for key in _VALUES}
-        writer.writerow(no_formula(flat[column]) for column in _COLUMNS)
+        cells = map(flat.__getitem__, _COLUMNS)
+        writer.writerow(no_formula(clean(cell)) if isinstance(cell, str) else cell for cell in cells)
     return text.getvalue()
 
 
