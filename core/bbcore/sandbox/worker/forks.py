@@ -85,6 +85,7 @@ def serve_forks(settings: dict[str, Any], confinement: Confinement, overseer: su
             limits = (os.path.join(root, "workspace"), [os.path.join(root, "tmp")], request["memory"])
             if (family := fork_supervised(overseer, settings["shares_imports"], *limits)) is None:
                 try:
+                    memory.leave_shared_heap()
                     runner.close()
                     detach_from_server(*descriptors)
                     serve_session(descriptors[0], confinement)
