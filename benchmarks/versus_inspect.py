@@ -4,6 +4,7 @@ Inspect AI is installed into a virtual environment of its own, with the same Num
 sandbox, which confines nothing. bbtui's sandbox is on.
 """
 
+import argparse
 import importlib.metadata
 import json
 import os
@@ -12,7 +13,7 @@ import sys
 import tempfile
 from pathlib import Path
 
-from welch_load import INSTRUCTION, PARSER_PROMPT, arguments, floor, right_answer, run_bbtui, serving
+from welch_load import INSTRUCTION, PARSER_PROMPT, Measured, arguments, floor, right_answer, run_bbtui, serving
 
 from bbcore.base import locations
 from bbcore.sandbox.machine import usable_cores
@@ -57,7 +58,7 @@ def install_inspect(folder: Path) -> Path:
     return folder / "bin"
 
 
-def inspect_rate(programs: Path, recording: Path, attempts: int, concurrency: int) -> float:
+def inspect_seconds(programs: Path, recording: Path, attempts: int, concurrency: int) -> float:
     given = {"instruction": INSTRUCTION, "parser_prompt": PARSER_PROMPT, "answer": right_answer(recording)}
     given |= {"recording": str(recording), "attempts": attempts, "concurrency": concurrency}
     with tempfile.TemporaryDirectory() as folder, serving() as models:
@@ -70,29 +71,47 @@ def inspect_rate(programs: Path, recording: Path, attempts: int, concurrency: in
         right = float(subprocess.check_output(command, env=environment, cwd=folder).split()[-1])
     if right != attempts:
         raise SystemExit(f"Only {right:g} of Inspect AI's {attempts} attempts were right.")
-    return attempts / models.seconds
+    return models.seconds
 
 
-if __name__ == "__main__":
-    parser = arguments(__doc__)
-    parser.add_argument("--attempts", type=int, default=500, help="of bbtui; Inspect AI makes a tenth as many")
-    parser.add_argument("--concurrency", type=int, default=8)
-    parser.add_argument("--venv", type=Path, default=locations.data() / "inspect-ai", help="where Inspect AI goes")
-    parser.add_argument("--alone", action="store_true", help="measure bbtui only")
-    parser.add_argument("--sandbox", default="auto")
-    options = parser.parse_args()
+def compare(options: argparse.Namespace) -> None:
+    """The two take turns, since a machine's speed can change by a third within a minute."""
     programs = None if options.alone else install_inspect(options.venv.resolve())
-    ours = run_bbtui(options.recording, options.attempts, options.concurrency, sandbox=options.sandbox)
+    count = max(options.concurrency, options.attempts // 10)
+    ours: list[Measured] = []
+    theirs: list[float] = []
     print(f"{usable_cores()} cores, {options.concurrency} attempts at once; every answer is checked")
-    print(f"bbtui ({ours.sandbox}): {ours.rate:.2f} attempts a second, over {ours.attempts}")
-    runner, sandbox, own = (1000 * cpu / ours.attempts for cpu in (ours.runner_cpu, ours.sandbox_cpu, ours.own_cpu))
+    for number in range(1, options.rounds + 1):
+        ours.append(run_bbtui(options.recording, options.attempts, options.concurrency, sandbox=options.sandbox))
+        line = f"Round {number}: bbtui {ours[-1].rate:.2f} a second"
+        if programs:
+            theirs.append(inspect_seconds(programs, options.recording, count, options.concurrency))
+            line += f", Inspect AI {count / theirs[-1]:.2f}, ratio {ours[-1].rate * theirs[-1] / count:.1f}"
+        print(line, flush=True)
+    attempts = sum(one.attempts for one in ours)
+    rate = attempts / sum(one.seconds for one in ours)
+    print(f"bbtui ({ours[0].sandbox}): {rate:.2f} attempts a second, over {attempts}")
+    spent = zip(*((one.runner_cpu, one.sandbox_cpu, one.own_cpu) for one in ours), strict=True)
+    runner, sandbox, own = (1000 * sum(cpu) / attempts for cpu in spent)
     print(
         f"  CPU time an attempt: {runner:.0f} ms in the runner, {sandbox:.0f} in the sandbox, {own:.0f} in this script"
     )
     least = floor(options.recording)
     print(f"The analysis alone, in a warm process: {1000 * least:.0f} ms, or {usable_cores() / least:.1f} a second")
-    if programs:
-        count = max(options.concurrency, options.attempts // 10)
-        theirs = inspect_rate(programs, options.recording, count, options.concurrency)
-        print(f"Inspect AI (local): {theirs:.2f} attempts a second, over {count}")
-        print(f"Ratio: {ours.rate / theirs:.1f}")
+    if theirs:
+        their_rate = count * len(theirs) / sum(theirs)
+        print(f"Inspect AI (local): {their_rate:.2f} attempts a second, over {count * len(theirs)}")
+        print(f"Ratio: {rate / their_rate:.1f}")
+
+
+if __name__ == "__main__":
+    parser = arguments(__doc__)
+    parser.add_argument("--rounds", type=int, default=5)
+    parser.add_argument(
+        "--attempts", type=int, default=500, help="of bbtui in a round; Inspect AI makes a tenth as many"
+    )
+    parser.add_argument("--concurrency", type=int, default=8)
+    parser.add_argument("--venv", type=Path, default=locations.data() / "inspect-ai", help="where Inspect AI goes")
+    parser.add_argument("--alone", action="store_true", help="measure bbtui only")
+    parser.add_argument("--sandbox", default="auto")
+    compare(parser.parse_args())
