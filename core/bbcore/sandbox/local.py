@@ -5,8 +5,8 @@ import json
 import os
 import signal
 import time
-from collections.abc import Callable, Iterable, Mapping, Sequence
-from contextlib import AbstractAsyncContextManager, nullcontext
+from collections.abc import AsyncIterator, Callable, Iterable, Mapping, Sequence
+from contextlib import asynccontextmanager, nullcontext
 from pathlib import Path
 from typing import Any, Literal, Self
 
@@ -142,8 +142,12 @@ class LocalSandbox(Sandbox):
         folders = (self.workspace, self._folders.scratch)
         return await asyncio.to_thread(machine.holds_more_than, folders, self._limits.workspace_mb * 2**20)
 
-    def reserve_core(self) -> AbstractAsyncContextManager[None]:
-        return self._cores.reserve() if self._cores else nullcontext()
+    @asynccontextmanager
+    async def reserve_core(self) -> AsyncIterator[None]:
+        if self._cores and self._server.backend.shares_imports:
+            await self.start()  # a fork is mostly waiting for its server, in which time the core would idle
+        async with self._cores.reserve() if self._cores else nullcontext():
+            yield
 
     async def halt(self) -> None:
         await self._kill()
