@@ -3,7 +3,7 @@
 python benchmarks/at_scale.py [--only latency|length]
 """
 
-from welch_load import CALLS, arguments, run_bbtui
+from welch_load import CALLS, arguments, cpu_line, run_bbtui
 
 if __name__ == "__main__":
     parser = arguments(__doc__)
@@ -22,6 +22,7 @@ if __name__ == "__main__":
             print(
                 f"  {slow.rate_after(options.concurrency) / ideal:.0%} after the first wave, which starts all at once"
             )
+        print(cpu_line([slow]))
         print(f"  {slow.peak_pss_mb:,.0f} MB at the most (PSS of the runner, its fork servers and the sandboxes)")
     if options.only != "latency":
         short, long = (run_bbtui(options.recording, size, 8) for size in (options.attempts // 10, options.attempts))

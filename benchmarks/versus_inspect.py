@@ -13,7 +13,17 @@ import sys
 import tempfile
 from pathlib import Path
 
-from welch_load import INSTRUCTION, PARSER_PROMPT, Measured, arguments, floor, right_answer, run_bbtui, serving
+from welch_load import (
+    INSTRUCTION,
+    PARSER_PROMPT,
+    Measured,
+    arguments,
+    cpu_line,
+    floor,
+    right_answer,
+    run_bbtui,
+    serving,
+)
 
 from bbcore.base import locations
 from bbcore.sandbox.machine import usable_cores
@@ -91,11 +101,7 @@ def compare(options: argparse.Namespace) -> None:
     attempts = sum(one.attempts for one in ours)
     rate = attempts / sum(one.seconds for one in ours)
     print(f"bbtui ({ours[0].sandbox}): {rate:.2f} attempts a second, over {attempts}")
-    spent = zip(*((one.runner_cpu, one.sandbox_cpu, one.own_cpu) for one in ours), strict=True)
-    runner, sandbox, own = (1000 * sum(cpu) / attempts for cpu in spent)
-    print(
-        f"  CPU time an attempt: {runner:.0f} ms in the runner, {sandbox:.0f} in the sandbox, {own:.0f} in this script"
-    )
+    print(cpu_line(ours))
     least = floor(options.recording)
     print(f"The analysis alone, in a warm process: {1000 * least:.0f} ms, or {usable_cores() / least:.1f} a second")
     if theirs:

@@ -156,6 +156,14 @@ class Measured:
         return (self.attempts - wave) / (statistics.mean(self.ends[-wave:]) - statistics.mean(self.ends[:wave]))
 
 
+def cpu_line(runs: list[Measured]) -> str:
+    spent = zip(*((one.runner_cpu, one.sandbox_cpu, one.own_cpu) for one in runs), strict=True)
+    runner, sandbox, own = (1000 * sum(cpu) / sum(one.attempts for one in runs) for cpu in spent)
+    return (
+        f"  CPU time an attempt: {runner:.0f} ms in the runner, {sandbox:.0f} in the sandbox, {own:.0f} in this script"
+    )
+
+
 def run_bbtui(recording: Path, attempts: int, concurrency: int, latency: float = 0, **settings: Any) -> Measured:
     """Past 500 attempts, the cases are repeated. Exits unless every attempt scores 100."""
     cases = max(count for count in range(1, _CASES + 1) if attempts % count == 0)

@@ -1,6 +1,5 @@
 """Small file and JSON helpers that the whole engine shares."""
 
-import functools
 import hashlib
 import json
 import math
@@ -10,6 +9,8 @@ from collections.abc import Iterator
 from contextlib import contextmanager, suppress
 from pathlib import Path
 from typing import Any
+
+_digests: dict[tuple[Path, int, int, int], str] = {}
 
 
 def user_path(given: str | Path) -> Path:
@@ -24,13 +25,22 @@ def file_digest(path: Path, algorithm: str = "sha256") -> str:
 
 def cached_digest(path: Path) -> str:
     """Worked out once for as long as the file stays as it is."""
+    if (version := _version(path)) not in _digests:
+        _digests[version] = file_digest(path)
+    return _digests[version]
+
+
+def known_digest(path: Path) -> str | None:
+    """What `cached_digest` would give without reading the file, if anything."""
+    try:
+        return _digests.get(_version(path))
+    except OSError:
+        return None
+
+
+def _version(path: Path) -> tuple[Path, int, int, int]:
     status = path.stat()
-    return _digest_of_version(path, status.st_size, status.st_mtime_ns, status.st_ctime_ns)
-
-
-@functools.cache
-def _digest_of_version(path: Path, *_: int) -> str:
-    return file_digest(path)
+    return path, status.st_size, status.st_mtime_ns, status.st_ctime_ns
 
 
 def tree_size(folder: str | Path, without: str = "") -> int:

@@ -11,7 +11,7 @@ from typing import Any
 
 from bbcore.base.disk_space import is_full
 from bbcore.base.endings import Ended
-from bbcore.base.files import derive_seed, shorten, valid_text
+from bbcore.base.files import derive_seed, known_digest, shorten, valid_text
 from bbcore.base.prompt_variants import PromptVariant, paragraphs
 from bbcore.checks.verdict import CheckResult, Verdict
 from bbcore.models.baseline_names import is_baseline
@@ -145,7 +145,7 @@ class Try:
             return await services.pause.once_there_is_room(lambda: self._submit(report, sandbox))
 
     async def _require_intact(self, files: Sequence[StoredFile]) -> None:
-        if files:
+        if not all(file.sha256 and known_digest(file.path) == file.sha256 for file in files):
             await asyncio.to_thread(require_intact, files, self._manifest)
 
     def _waiting(self, why: str) -> None:

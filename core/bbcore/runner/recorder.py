@@ -3,7 +3,7 @@
 import json
 import time
 from collections.abc import Callable
-from dataclasses import asdict, replace
+from dataclasses import replace
 from typing import Any
 
 from bbcore.base.files import valid_text
@@ -42,6 +42,7 @@ class Recorder:
             started=time.time(),
             doing="starting",
         )
+        self._who = self.activity.model_dump(include={"attempt", "instance", "model", "simulated"})
 
     def flush(self) -> None:
         self._transcript.flush()
@@ -63,8 +64,7 @@ class Recorder:
     def announce(self, event: Event) -> None:
         """Add to the live feed only."""
         text = valid_text(event.text if len(event.text) <= FEED_CHARS else event.text[:FEED_CHARS] + "…")
-        who = self.activity.model_dump(include={"attempt", "instance", "model", "simulated"})
-        line = FeedLine(time=time.time(), kind=event.kind, text=text, agent=self.agent, **who)
+        line = FeedLine(time=time.time(), kind=event.kind, text=text, agent=self.agent, **self._who)
         self._feed.append_or_keep(json.dumps(line.model_dump(exclude_none=True)))
 
     def request(self, role: Role, model: str, request: Request) -> None:
@@ -73,7 +73,7 @@ class Recorder:
         self._last_request[self.agent] = request = replace(request, messages=_no_images(request.messages))
         kept = len(last.messages) if request.messages[: len(last.messages)] == last.messages else 0
         new = replace(request, messages=request.messages[kept:], tools=() if kept else request.tools)
-        self.add(Asked(role=role, model=model, messages_kept=kept, **asdict(new)))
+        self.add(Asked(role=role, model=model, messages_kept=kept, **vars(new)))
 
     def failure(self, model: str, ending: str, *, is_retried: bool) -> None:
         is_own, is_rate_limit = model == self.activity.model, ending == "rate_limit"

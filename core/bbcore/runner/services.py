@@ -35,6 +35,7 @@ from bbcore.store.pending import PendingRescore
 
 _LITELLM_BYTES, _LONG_RUN = 128 * 2**20, 100
 """In huge pages, litellm takes a tenth less time for a call. That repays their cost after so many attempts."""
+_OBJECTS_BETWEEN_COLLECTIONS = 20_000
 
 
 class Services:
@@ -89,6 +90,7 @@ class Services:
         self.clients = {name: LiteLLMClient(settings) for name, settings in self.manifest.models.items()}
         if self.clients:
             gc.freeze()  # or each full collection would stall the run to walk through litellm
+            gc.set_threshold(_OBJECTS_BETWEEN_COLLECTIONS)
 
     def backlog(self) -> Backlog:
         return Backlog(self.folder, self.planned, self.journal, self.pause.spending)

@@ -2,6 +2,7 @@
 
 import asyncio
 import contextlib
+import functools
 import math
 import os
 import re
@@ -41,12 +42,17 @@ def available_memory() -> float:
     """In bytes: the least of the machine's and that of each control group above us, as under SLURM or Docker."""
     kilobytes = _counter("/proc/meminfo", "MemAvailable:")
     amounts = [math.inf if kilobytes is None else kilobytes * 1024]
-    own = Path(_text("/proc/self/cgroup").rpartition("0::/")[2].strip())
-    for group in ("/sys/fs/cgroup" / path for path in (own, *own.parents)):
+    for group in _control_groups():
         if (limit := _counter(group / "memory.max")) is not None:
             droppable = _counter(group / "memory.stat", "file ") or 0
             amounts.append(limit - (_counter(group / "memory.current") or 0) + droppable)
     return min(amounts)
+
+
+@functools.cache
+def _control_groups() -> list[Path]:
+    own = Path(_text("/proc/self/cgroup").rpartition("0::/")[2].strip())
+    return ["/sys/fs/cgroup" / path for path in (own, *own.parents)]
 
 
 def out_of_memory_kills() -> int:

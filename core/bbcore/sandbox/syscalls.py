@@ -1,5 +1,6 @@
 """The system calls that confined code may make, under any back end."""
 
+import contextlib
 import errno
 import functools
 import os
@@ -52,6 +53,8 @@ PR_SET_NAME, PR_GET_NAME = 15, 16
 # Descriptor flags and record locks. F_SETOWN is left out because it can aim SIGIO at another process.
 FCNTL_COMMANDS = (0, 1, 2, 3, 4, 5, 6, 7, 36, 37, 38, 1030)
 IOCTL_COMMANDS = (0x5401, 0x5413, 0x541B, 0x5421, 0x5450, 0x5451)  # TCGETS, TIOCGWINSZ and the FION family
+_BINARY_TREE = 2
+"""The kernel loads a program of this shape in half the time."""
 
 
 def seccomp_obstacle() -> str | None:
@@ -73,6 +76,8 @@ def compiled_filter(*, for_program: bool = False) -> bytes:
     import pyseccomp as seccomp
 
     calls = seccomp.SyscallFilter(seccomp.ERRNO(errno.ENOSYS))
+    with contextlib.suppress(OSError):  # libseccomp before 2.5
+        calls.set_attr(seccomp.Attr.CTL_OPTIMIZE, _BINARY_TREE)
     refuse = seccomp.ERRNO(errno.EPERM)
 
     def masked(position: int, mask: int, value: int) -> Any:

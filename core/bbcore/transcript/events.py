@@ -5,7 +5,7 @@ Released runs must open for ever: add keys with defaults, and rename none.
 
 import json
 from collections.abc import Mapping
-from dataclasses import asdict, fields
+from dataclasses import fields
 from typing import Any, ClassVar, Self
 
 from pydantic import ConfigDict, ValidationError, model_validator
@@ -93,7 +93,7 @@ class Replied(Event):
 
     @classmethod
     def of(cls, reply: Reply, role: Role, seconds: float, *, replayed: bool = False) -> Self:
-        return cls(role=role, seconds=seconds, replayed=replayed, **asdict(reply))
+        return cls(role=role, seconds=seconds, replayed=replayed, **vars(reply))
 
     @property
     def reply(self) -> Reply:
