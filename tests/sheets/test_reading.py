@@ -329,3 +329,10 @@ def test_the_example_has_no_problem_and_replaces_nothing(tmp_path, name):
     assert (len(found["rows"]), found["instances"], found["problems"], found["warnings"]) == (16, 12, [], [])
     with pytest.raises(bbcore.UsageError, match="exists"):
         bbcore.cases.new(table)
+
+
+def test_two_questions_whose_short_names_are_the_same_stay_two_tasks(lab):
+    rows = [{"question": f"Mean power of sensor {number}?", "answer": "9"} for number in (12, 407, 1)]
+    first, second, third = (row["task"] for row in checked(lab, *rows)["rows"])
+    assert first != second and first.startswith("mean_power_f657") and second.startswith("mean_power_f657")
+    assert re.fullmatch("mean_power_[0-9a-f]{4}", third)

@@ -1,7 +1,7 @@
 """A table's rows, gathered into cases: one for each file and question."""
 
 import re
-from collections import defaultdict
+from collections import Counter, defaultdict
 from collections.abc import Iterator
 from contextlib import contextmanager
 from dataclasses import dataclass, field
@@ -95,7 +95,8 @@ class _Reader:
             rules = rules_for(answers, is_sole_field=is_sole, review=self._review)
             for (answer, weight, _), rule in zip(some, rules, strict=True):
                 entries[answer.row.number] = Entry(answer.row, name, weight, rule)
-        cases = [case for key, group in groups.items() if (case := self._case(key[0], group, entries))]
+        tasks = _tasks_for({key[0] for key, group in groups.items() if "task" not in group.settings})
+        cases = [case for key, group in groups.items() if (case := self._case(tasks.get(key[0]), group, entries))]
         _fill_in_defaults(cases)
         return cases
 
@@ -168,7 +169,7 @@ class _Reader:
             raise UsageError(f"{quoted(row[column])} is no number above 0.")
         return found.value / 100 if found.unit == "%" else found.value
 
-    def _case(self, question: str, group: _Group, entries: dict[int, Entry]) -> Case | None:
+    def _case(self, task: str | None, group: _Group, entries: dict[int, Entry]) -> Case | None:
         numbers, settings = [row.number for row in group.rows], group.settings
         options = ReadingOptions.model_validate(
             {name.removeprefix("signal_"): settings[name] for name in READING if name in settings}
@@ -180,7 +181,7 @@ class _Reader:
                 files=[(file, self._files.facts(file, options)) for file in group.files],
                 options=options,
                 annotations=bool(settings.get("annotations")),
-                task=str(settings.get("task") or _task_for(question)),
+                task=str(settings.get("task", task)),
                 subset=str(settings.get("subset", "")),
                 difficulty=str(settings.get("difficulty", "")),
                 store=self._files,
@@ -224,7 +225,13 @@ def _name(text: str) -> str:
     return re.sub(r"[\W_]+", "_", text.casefold()).strip("_")[:60]
 
 
-def _task_for(question: str) -> str:
-    """Rows with the same question are one task. Its name depends on no other row."""
+def _tasks_for(questions: set[str]) -> dict[str, str]:
+    """Rows with the same question are one task. Its name depends on no other row, unless two would share it."""
+    names = {question: _task_for(question, 4) for question in questions}
+    uses = Counter(names.values())
+    return {question: name if uses[name] == 1 else _task_for(question, 16) for question, name in names.items()}
+
+
+def _task_for(question: str, digits: int) -> str:
     words = [word for word in _name(question[:200]).split("_") if word not in _SKIPPED_IN_NAMES]
-    return "_".join([*filter(None, ["_".join(words[:2])[:18].strip("_")]), digest(question)[:4]])
+    return "_".join([*filter(None, ["_".join(words[:2])[:18].strip("_")]), digest(question)[:digits]])
