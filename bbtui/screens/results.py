@@ -25,6 +25,7 @@ from bbcore.api.facades.triage import (
     group_attempts,
     groups_with,
     unlabelled_failures,
+    without_keys,
 )
 from bbtui.actions.debug import DEBUG_BINDING, DebugActions
 from bbtui.actions.labels import LABEL_BINDINGS, LabelActions, failures_among
@@ -339,7 +340,7 @@ label note id exception, unit (has such a check), and lost and check (lost point
 
     def action_export(self) -> None:
         def write(path: str) -> None:
-            rows = exporting.label_rows(self.view.attempts, self.view.review)
+            rows = without_keys(self.view.folder, exporting.label_rows(self.view.attempts, self.view.review))
             exporting.write_rows(rows, user_path(path), named=path != suggested)
             self.show_change(f"Wrote {text.count(len(rows), 'attempt')} to {path}")
 

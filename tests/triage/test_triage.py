@@ -90,6 +90,13 @@ def test_an_export_holds_nothing_that_a_terminal_would_act_on(folder):
     assert json.loads(as_json)[0]["notes"][0]["text"] == note
 
 
+def test_an_export_masks_keys(folder, monkeypatch):
+    monkeypatch.setenv("LAB_API_KEY", key := "decoy-0123456789")
+    bbcore.open_run("small").triage.note(ids(folder)["staging", "alder"], f"It printed {key}")
+    exported = command("triage", "export", "small")
+    assert "It printed ****" in exported and key not in exported
+
+
 def test_groups_put_the_task_that_every_model_fails_first(folder):
     worst, *others = json.loads(command("triage", "groups", "small", "--json"))
     assert (worst["name"], worst["failing"], len(worst["by_model"])) == ("staging", 2, 2)

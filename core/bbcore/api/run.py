@@ -16,6 +16,7 @@ from bbcore.models.client import Role, Usage, known_tokens, total
 from bbcore.runner import control, rescoring
 from bbcore.runner.estimate import estimate_cost
 from bbcore.runner.plan import demo_spec, plan_run
+from bbcore.runner.sharing import without_keys
 from bbcore.runner.spec import RunSpec
 from bbcore.store import lock
 from bbcore.store.folder import RunFolder, find_run
@@ -136,7 +137,7 @@ class Run:
 
     @property
     def triage(self) -> Triage:
-        return Triage(self._folder)
+        return Triage(self._folder, without_keys)
 
     def plan_scan(self, model: str, **settings: Any) -> "ScanPlan":
         """What `scan` would read, and with `as_json()` what that would cost. No model is called.

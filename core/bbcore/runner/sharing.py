@@ -40,3 +40,7 @@ def masked(value: Any, keys: Sequence[str]) -> Any:
     for key in keys if isinstance(value, str) else ():
         value = value.replace(key, "*" * len(key))
     return value
+
+
+def without_keys(folder: RunFolder, value: Any) -> Any:
+    return masked(value, keys_to_mask(folder))

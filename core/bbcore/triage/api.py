@@ -19,8 +19,8 @@ from bbcore.triage.search.index import Index
 class Triage:
     """An attempt is named by its id or the start of it. `where` is a filter, such as `cause:trap score<50`."""
 
-    def __init__(self, folder: RunFolder) -> None:
-        self._folder = folder
+    def __init__(self, folder: RunFolder, without_keys: Callable[[RunFolder, Any], Any]) -> None:
+        self._folder, self._without_keys = folder, without_keys
         self._notes = Notes(folder.path)
 
     def label(self, label: str, *attempts: str, where: str | None = None) -> int:
@@ -60,7 +60,7 @@ class Triage:
     def labels(self, where: str = "") -> list[dict[str, Any]]:
         """A row for each attempt that has a label, a note or an override."""
         review = Review(self._folder)
-        return exporting.label_rows(self._select(where, review), review)
+        return list(self._without_keys(self._folder, exporting.label_rows(self._select(where, review), review)))
 
     def export(self, path: str | Path, where: str = "") -> int:
         """Write those rows to a `.csv` or `.json` file, and give their number."""

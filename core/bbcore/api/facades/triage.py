@@ -6,6 +6,7 @@ from bbcore.checks.registry import view_of
 from bbcore.checks.rubrics import points_of
 from bbcore.checks.verdict import JUDGE_SAYS, CheckResult, JudgedPoint, Overlay
 from bbcore.checks.views import Alignment, Band, Grade, Judgement, Members, Pair, Timeline
+from bbcore.runner.sharing import without_keys
 from bbcore.sandbox.output import gap_marker
 from bbcore.store.scans import UNCLEAR, ScanResult
 from bbcore.suite.instance import Instance
@@ -91,4 +92,5 @@ __all__ = [
     "unlabelled_failures",
     "view_of",
     "with_id",
+    "without_keys",
 ]
