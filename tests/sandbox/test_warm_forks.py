@@ -41,6 +41,11 @@ set(sys.modules) - before
     assert result.output.endswith("\nset()\n")
 
 
+async def test_printing_a_table_does_not_import_ipython(warm):
+    result = await warm.run("import pandas, sys\nprint(pandas.DataFrame({'a': [1]}))\n'IPython' in sys.modules", 60)
+    assert result.output == "   a\n0  1\nFalse\n"
+
+
 async def test_numba_caches_in_the_sessions_own_folder_though_the_server_imported_it(warm):
     code = "import numba\n@numba.njit(cache=True)\ndef twice(x): return 2 * x\ntwice(21)"
     assert (await warm.run(code, 120)).output == "42\n"

@@ -21,6 +21,7 @@ NO_NETWORK = "There is no network, so no package can be installed. Use those tha
 _INSTALLS = re.compile(r"\b(pip3?|conda|mamba|micromamba|apt|apt-get)\s+(-\S+\s+)*install\b")
 _BARE_MAGIC = re.compile(r"(ls|pwd|cd|cat|pip|env|who|whos)( .*)?")
 _CO_COROUTINE = 0x80
+_PANDAS_CONSOLE = "pandas.io.formats.console"
 
 
 class Interpreter:
@@ -29,7 +30,7 @@ class Interpreter:
     def __init__(self) -> None:
         self._main = sys.modules["__main__"] = ModuleType("__main__")
         self.namespace = self._main.__dict__
-        vars(builtins).update(display=self._display, get_ipython=self._ipython)
+        vars(builtins).update(display=self._display, get_ipython=self._get_ipython)
         self._names: set[str] = set()
         self._shell: Any = None
         self._loop: Any = None
@@ -130,6 +131,10 @@ class Interpreter:
     def _display(self, *values: object, **_: object) -> None:
         for value in values:
             print(repr(value))
+
+    def _get_ipython(self) -> Any:
+        """To print a table, pandas asks only whether this is a notebook's kernel, and that is not worth the import."""
+        return self._shell if sys._getframe(1).f_globals.get("__name__") == _PANDAS_CONSOLE else self._ipython()
 
     def _ipython(self) -> Any:
         """IPython's shell, which shares the cells' variables, or None where it is not installed."""
