@@ -15,7 +15,6 @@ ApiBase = Annotated[str | None, typer.Option(help="The endpoint of every model n
 ApiKeyEnv = Annotated[
     str | None, typer.Option(metavar="VARIABLE", help="The variable with the key for --api-base. Default: no key.")
 ]
-Tracks = Annotated[list[str] | None, typer.Option("--track", help="Only guided or challenge tasks. Default: both.")]
 Protocol = Annotated[
     str | None, typer.Option(help="With --official: bbtui (default), or official for the authors' prompts and paths.")
 ]

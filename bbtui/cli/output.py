@@ -8,8 +8,11 @@ from typing import Annotated
 
 import typer
 from rich import box
+from rich.cells import cell_len
 from rich.console import Console
 from rich.progress import BarColumn, MofNCompleteColumn, Progress, TextColumn
+from rich.segment import Segment, Segments
+from rich.style import Style
 from rich.table import Table
 from rich.text import Text
 
@@ -21,6 +24,7 @@ AsJson = Annotated[bool, typer.Option("--json", help="Print strict JSON and noth
 Filter = Annotated[
     str | None, typer.Option("--filter", metavar="TERMS", help='Only some attempts, as in "model:x score<50".')
 ]
+Tracks = Annotated[list[str] | None, typer.Option("--track", help="Only guided or challenge tasks. Default: both.")]
 RunName = Annotated[str, typer.Argument(metavar="RUN", help="A run's name, or its folder.")]
 
 errors = Console(stderr=True, markup=False, highlight=False, emoji=False)
@@ -45,13 +49,38 @@ def print_json(value: object) -> None:
 
 def print_table(headings: Sequence[str], rows: Iterable[Sequence[object]]) -> None:
     """A heading that starts with `>` is aligned right."""
+    # A pipe has no width, and a wrapped row would defeat grep.
+    console, rows = Console(width=None if sys.stdout.isatty() else 500), list(rows)
+    console.print(_unwrapped(headings, rows, console) or _table(headings, rows))
+
+
+def _unwrapped(headings: Sequence[str], rows: list[Sequence[object]], console: Console) -> Segments | None:
+    """What `_table` draws of plain cells that fit on their lines, in a twentieth of its time."""
+    if console.options.ascii_only or any(isinstance(cell, Text) for row in rows for cell in row):
+        return None
+    cells = [[*map(clean, row), *[""] * (len(headings) - len(row))] for row in rows]
+    cells.insert(0, [heading.removeprefix(">") for heading in headings])
+    if not all(cell.isprintable() and cell == cell.rstrip() for row in cells for cell in row):
+        return None
+    widths = [max(map(cell_len, column)) for column in zip(*cells, strict=True)]
+    if not all(widths) or (width := sum(widths) + 2 * len(widths) - 2) > console.width:
+        return None
+
+    def padded(heading: str, cell: str, width: int) -> str:
+        spare = " " * (width - cell_len(cell))
+        return spare + cell if heading[0] == ">" else cell + spare
+
+    head, *body = ("  ".join(map(padded, headings, row, widths)) for row in cells)
+    return Segments([Segment(head, Style(bold=True)), Segment("\n".join(["", "─" * width, *body, ""]))])
+
+
+def _table(headings: Sequence[str], rows: list[Sequence[object]]) -> Table:
     table = Table(box=box.SIMPLE_HEAD, show_edge=False, pad_edge=False, collapse_padding=True, padding=(0, 0, 0, 1))
     for heading in headings:
         table.add_column(heading.removeprefix(">"), justify="right" if heading[0] == ">" else "left", overflow="fold")
     for row in rows:
         table.add_row(*(cell if isinstance(cell, Text) else plain(cell) for cell in row))
-    # A pipe has no width, and a wrapped row would defeat grep.
-    Console(width=None if sys.stdout.isatty() else 500).print(table)
+    return table
 
 
 @contextmanager

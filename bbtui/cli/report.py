@@ -12,8 +12,7 @@ import bbcore
 from bbcore import UsageError
 from bbcore.api.facades.basics import DEFAULT_PROMPT, lasting_objects, short_subset
 from bbcore.api.facades.runs import legend, marked
-from bbtui.cli.flags import Tracks
-from bbtui.cli.output import EXIT_LEFT_OVER, AsJson, print_table, say
+from bbtui.cli.output import EXIT_LEFT_OVER, AsJson, Tracks, print_table, say
 from bbtui.formatting import text
 
 _FORMATS = "markdown, csv, json, latex, html, or figures as png or pdf. Repeatable, with --output."

@@ -16,11 +16,10 @@ from bbtui.cli.flags import (
     Notify,
     Protocol,
     TokenBudget,
-    Tracks,
     use_notify,
     validate_flags,
 )
-from bbtui.cli.output import print_table, progress_bar, say_notices
+from bbtui.cli.output import Tracks, print_table, progress_bar, say_notices
 from bbtui.cli.progress import Detach, wait_for_run
 from bbtui.formatting import text
 

@@ -11,8 +11,7 @@ from bbcore import RunSpec
 from bbcore.api.facades.basics import lasting_objects, short_subset
 from bbcore.api.facades.suite import GUESS_INSTANCES, PASS_MARK
 from bbtui.cli.console import open_console
-from bbtui.cli.flags import Tracks
-from bbtui.cli.output import EXIT_LEFT_OVER, AsJson, print_json, print_table, progress_bar, say
+from bbtui.cli.output import EXIT_LEFT_OVER, AsJson, Tracks, print_json, print_table, progress_bar, say
 from bbtui.cli.report import Formats, Output, Subsets, deliver
 from bbtui.cli.run import Many, TaskFolders
 from bbtui.formatting import text

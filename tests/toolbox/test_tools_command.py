@@ -3,7 +3,7 @@ import sys
 
 import pytest
 
-from bbtui.cli.main import main
+from bbtui.cli.commands import app_for, execute
 from tool_helpers import (
     run,
     signal,
@@ -17,7 +17,7 @@ def bbtui(monkeypatch, capsys):
     def invoke(*words):
         monkeypatch.setattr(sys, "argv", ["bbtui", "tools", *words])
         with pytest.raises(SystemExit) as ended:
-            main()
+            execute(app_for(["tools"]))
         return ended.value.code, *capsys.readouterr()
 
     return invoke

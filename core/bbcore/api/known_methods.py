@@ -1,12 +1,16 @@
 """A challenge task's two known methods, in words."""
 
+from typing import TYPE_CHECKING
+
 from bbcore.suite.instance import AnswerKey
 from bbcore.suite.source import method_in
-from bbcore.suite.task import Task
 from bbcore.suite.vocabulary import FIRST_TRY
 
+if TYPE_CHECKING:
+    from bbcore.suite.task import Task
 
-def known_methods(task: Task) -> dict[str, str] | None:
+
+def known_methods(task: "Task") -> dict[str, str] | None:
     """The docstrings of its solution and its first try, each on one line. None for a guided task."""
     if task.spec.track != "challenge":
         return None
