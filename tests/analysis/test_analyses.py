@@ -5,7 +5,7 @@ from pytest import approx
 
 import bbcore
 from analysis_helpers import CORE, SLEEP, ended, given_run, picked
-from bbcore.analysis.scores import score_rows
+from bbcore.analysis.scores import running_scores, score_rows
 from bbcore.models.client import Usage
 from bbcore.store.arms import Arm
 from bbcore.store.formats import DebugOrigin
@@ -193,3 +193,10 @@ def test_every_cell_knows_the_attempts_behind_it():
     assert behind("difficulty", "Hard") == ["c-b1"]
     assert behind("causes", "trap") == ["c-a1", "c-d1"]
     assert behind("paradigms", "Overall") == behind("leaderboard", "Against best", -1) == ["b-a1", "c-a1"]
+
+
+def test_the_running_scores_are_those_of_the_leaderboard():
+    records = [ended("e1", 100), ended("h1", 40, weight=2), ended("h2", None), ended("o1", 20, subset=SLEEP)]
+    folder = given_run("run", records, instances_by_subset={CORE: 4, SLEEP: 1})
+    (found,) = running_scores(folder.manifest, folder.journal().attempts.values())
+    assert (found.by_subset, found.coverage) == ({CORE: 60, SLEEP: 20, "overall": 40}, 0.6)

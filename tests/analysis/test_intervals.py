@@ -7,6 +7,7 @@ import pytest
 from pytest import approx
 
 from bbcore.analysis.estimates import Sample, estimate
+from bbcore.analysis.intervals import quantiles
 from bbcore.analysis.paired import Paired, verdicts
 
 
@@ -63,3 +64,8 @@ def test_pairing_finds_a_small_steady_gain_that_the_two_intervals_hide():
     assert gain.estimate() == (5, [4, 6], 6)
     assert [verdicts([one])[0]["verdict"] for one in (gain, loss)] == ["better", "worse"]
     assert Paired.of(first, first).estimate() == (0, [0, 0], 6)
+
+
+def test_quantiles_are_numpys_to_the_last_digit():
+    for values in np.random.default_rng(0).normal(size=(50, 2000)):
+        assert quantiles(values, 0.025, 0.5, 0.975) == np.quantile(values, (0.025, 0.5, 0.975)).tolist()

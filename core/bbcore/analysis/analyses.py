@@ -4,7 +4,7 @@ import operator
 from collections import defaultdict
 from collections.abc import Callable, Iterator, Sequence
 from dataclasses import replace
-from functools import partial
+from functools import cache, partial
 
 import numpy as np
 from numpy.typing import NDArray
@@ -13,7 +13,7 @@ from bbcore.analysis.arms import ArmResults, Record, allowing_for_baselines, cou
 from bbcore.analysis.ceilings import ceilings
 from bbcore.analysis.estimates import OVERALL, Estimate, Sample, estimate, mean
 from bbcore.analysis.paired import VERDICT_KEYS, Paired, verdicts, verdicts_in_two_families
-from bbcore.analysis.ranking import rank, score_on
+from bbcore.analysis.ranking import Ranking, rank
 from bbcore.analysis.scores import rows_of
 from bbcore.analysis.stability import repeat_spread
 from bbcore.analysis.twins import twins
@@ -23,9 +23,9 @@ from bbcore.store.formats import TryRecord
 from bbcore.triage.facts import falls_short
 
 
-def leaderboard(arms: Sequence[ArmResults]) -> Iterator[Record]:
+def leaderboard(arms: Sequence[ArmResults], ranking: Ranking | None = None) -> Iterator[Record]:
     """An overall row also has its rank, the score that gives it, and its paired difference from the best."""
-    ranking = rank(arms)
+    ranking = ranking or rank(arms)
     best = ranking.best
     gaps = {one: _paired(best, one) for one in arms if best and best is not one and not one.baseline}
     # The best was chosen by these very scores, so any pair of rows could have been compared.
@@ -33,7 +33,7 @@ def leaderboard(arms: Sequence[ArmResults]) -> Iterator[Record]:
     tested = dict(zip(gaps, verdicts(list(gaps.values()), "against_best_", other_pairs), strict=True))
     for one in arms:
         gap = gaps[one].estimate() if one in gaps else (None, None)
-        shared = score_on(ranking.shared, one) if one in ranking.ranks else (None, None)
+        shared = ranking.scores.get(one, (None, None))
         overall = {
             "rank": ranking.ranks.get(one),
             "shared_score": shared[0],
@@ -81,9 +81,10 @@ def paradigms(arms: Sequence[ArmResults]) -> Iterator[Record]:
         if one.arm.paradigm == "brainagent" and (codeact := counterpart(one, arms, paradigm="codeact"))
         for unit in (OVERALL, *one.units)
     ]
-    tested = verdicts_in_two_families([_paired(*each) for each in compared], [unit == OVERALL for *_, unit in compared])
+    paired = cache(_paired)  # for the verdict, and again for the difference
+    tested = verdicts_in_two_families([paired(*each) for each in compared], [unit == OVERALL for *_, unit in compared])
     for (codeact, one, unit), verdict in zip(compared, tested, strict=True):
-        gap = measured("difference", partial(_paired_difference, unit=unit), codeact, one)
+        gap = measured("difference", partial(_paired_difference, paired, unit), codeact, one)
         yield one.names | {"unit": unit, **gap, **verdict, "against_run": codeact.run}
 
 
@@ -93,8 +94,8 @@ def _paired(first: ArmResults, second: ArmResults, unit: str = OVERALL) -> Paire
     return Paired.of(first.by_unit[unit], second.by_unit[unit], pooled=True)
 
 
-def _paired_difference(first: ArmResults, second: ArmResults, unit: str) -> Estimate:
-    return _paired(first, second, unit).estimate()
+def _paired_difference(paired: Callable[..., Paired], unit: str, first: ArmResults, second: ArmResults) -> Estimate:
+    return paired(first, second, unit).estimate()
 
 
 def stability(arms: Sequence[ArmResults]) -> Iterator[Record]:

@@ -82,15 +82,28 @@ class Estimate(NamedTuple):
 
 def estimate(sample: Sample, scale: Interval = SCORES, *, pooled: bool = False) -> Estimate:
     """The mean of the subsets' weighted means or, if `pooled`, one weighted mean over all tasks."""
+    strata = _strata(sample, pooled=pooled)
+    ci = interval(strata, scale)
+    return Estimate(_mean_of(strata), list(ci) if ci else None, sum(map(len, strata)))
+
+
+def value_of(sample: Sample) -> float | None:
+    """What `estimate` gives, without the interval that takes most of its time."""
+    return _mean_of(_strata(sample, pooled=False))
+
+
+def _mean_of(strata: Sequence[Array]) -> float | None:
+    return mean(one[:, 0].sum() / one[:, 1].sum() for one in strata)
+
+
+def _strata(sample: Sample, *, pooled: bool) -> list[Array]:
     sums = np.column_stack([np.bincount(sample.task, part) for part in (sample.weight * sample.value, sample.weight)])
     # Sorted, so that the order in which attempts ended does not move the interval.
     present = sorted(np.flatnonzero(sums[:, 1]).tolist(), key=sample.tasks.__getitem__)
     by_stratum: dict[str, list[int]] = {}
     for task in present:
         by_stratum.setdefault("" if pooled else sample.tasks[task][0], []).append(task)
-    strata = [sums[tasks].astype(float) for tasks in by_stratum.values()]
-    ci = interval(strata, scale)
-    return Estimate(mean(one[:, 0].sum() / one[:, 1].sum() for one in strata), list(ci) if ci else None, len(present))
+    return [sums[tasks].astype(float) for tasks in by_stratum.values()]
 
 
 def mean(values: Iterable[float]) -> float | None:

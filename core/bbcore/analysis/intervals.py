@@ -37,10 +37,20 @@ def interval(strata: Sequence[Array], scale: Interval) -> Interval | None:
         return _within(widest, *(scale if at_an_end else (centre, centre)))
     # A resample of equal tasks has no variance. Without a floor, one task at 99 among 100s would stretch it far.
     pivots = shifts[1:] / np.sqrt(np.maximum(variances[1:], variances[0] / (4 * tasks)))
-    below, above = np.quantile(pivots, (_TAIL, 1 - _TAIL))
+    below, above = quantiles(pivots, _TAIL, 1 - _TAIL)
     # Two or three tasks have too few distinct resamples to reach as far as Student's t does.
     least = stdtrit(tasks - len(strata), 1 - _TAIL)
     return _within(widest, centre - max(above, least) * error, centre + max(-below, least) * error)
+
+
+def quantiles(values: Array, *shares: float) -> list[float]:
+    """As `np.quantile` gives them for shares under 1, to the last digit and in a tenth of its time."""
+    rising, found = np.sort(values), []
+    for share in shares:
+        place, part = divmod((len(values) - 1) * share, 1)
+        low, high = rising[int(place) : int(place) + 2].tolist()
+        found.append(low + (high - low) * part if part < 0.5 else high - (high - low) * (1 - part))
+    return found
 
 
 @lru_cache(maxsize=48)
@@ -55,7 +65,7 @@ def _resample(stratum: Array, seed: int) -> tuple[Array, Array]:
     sums, weights = stratum.T
     residual = sums - weights * sums.sum() / weights.sum()
     terms = np.column_stack([weights, residual, residual * residual, residual * weights, weights * weights])
-    weight, residuals, squares, products, weight_squares = (draws(len(stratum), seed) @ terms).T
+    weight, residuals, squares, products, weight_squares = (draws(len(stratum), seed) @ terms).T.copy()
     shift = residuals / weight
     scatter = np.maximum(squares - 2 * shift * products + shift * shift * weight_squares, 0)
     return shift, scatter / weight**2 * len(stratum) / (len(stratum) - 1)

@@ -21,6 +21,8 @@ class Ranking:
     """The ranked ones, the best first; then the unranked, the most complete first; then the baselines."""
     ranks: dict[ArmResults, int]
     """Equal scores have one rank."""
+    scores: dict[ArmResults, Estimate]
+    """Of the ranked ones, on the shared instances."""
     shared: frozenset[str]
     """The instances that the ranks rest on."""
     leaves_out: bool
@@ -39,12 +41,14 @@ def rank(arms: Sequence[ArmResults]) -> Ranking:
     while len(shared := largest.intersection(*(scored[one] for one in ranked))) < _MIN_SHARED * len(largest):
         ranked.pop()
     instances = frozenset(name for name, _ in shared)
-    values = {one: score_on(instances, one).value or 0 for one in ranked}
+    scores = {one: score_on(instances, one) for one in ranked}
+    values = {one: score.value or 0 for one, score in scores.items()}
     ranked.sort(key=lambda one: -values[one])
     baselines = sorted((one for one in arms if one.baseline), key=lambda one: -(one.score().value or 0))
     return Ranking(
         [*ranked, *(one for one in by_coverage if one not in values), *baselines],
         {one: 1 + sum(value > values[one] for value in values.values()) for one in ranked},
+        scores,
         instances,
         any(scored[one] != shared for one in ranked),
     )

@@ -6,7 +6,7 @@ from collections.abc import Iterable, Iterator, Sequence
 from functools import partial
 from pathlib import Path
 
-from bbcore.analysis.analyses import ANALYSES
+from bbcore.analysis.analyses import ANALYSES, leaderboard
 from bbcore.analysis.arms import ArmResults, Record, by_track, load, narrowed
 from bbcore.analysis.comparability import comparability_warnings
 from bbcore.analysis.findings import Findings
@@ -64,16 +64,18 @@ def report_of(
     tracks: Sequence[str] = (),
 ) -> Findings:
     arms = narrowed(all_arms, subsets, tracks)
-    parts = {
-        track: Part({name: partial(analysis, own) for name, analysis in ANALYSES.items()}, ReportTables(own).table)
-        for track, own in (by_track(arms) or {(tracks or TRACKS)[0]: []}).items()
-    }
+    parts = {track: _part(own) for track, own in (by_track(arms) or {(tracks or TRACKS)[0]: []}).items()}
     return Findings(
         ", ".join(folder.name for folder in folders) + narrowed_to(subsets, tracks),
         [describe(folder, arms) for folder in folders],
         list(warnings_about(folders, arms, tracks)),
         parts,
     )
+
+
+def _part(arms: Sequence[ArmResults]) -> Part:
+    tables, analyses = ReportTables(arms), {name: partial(analysis, arms) for name, analysis in ANALYSES.items()}
+    return Part(analyses | {"leaderboard": partial(leaderboard, arms, tables.ranking)}, tables.table)
 
 
 def subset_ids(names: Sequence[str], folders: Iterable[RunFolder]) -> list[str]:

@@ -43,8 +43,8 @@ class ReportTables:
     """Each analysis has a method of its name. The arms are of one track, and in the leaderboard's order."""
 
     def __init__(self, arms: Sequence[ArmResults]) -> None:
-        self._ranking = rank(arms)
-        self._ranked = self._ranking.order
+        self.ranking = rank(arms)
+        self._ranked = self.ranking.order
         self._by_names = {(one.run, *one.arm): one for one in arms}
         self._subsets = [OVERALL, *in_order(subset for one in arms for subset in one.planned)]
         self._graded = any(one.track == "challenge" for one in arms)
@@ -82,7 +82,7 @@ class ReportTables:
                 _plain(row["seconds"], wording.duration, everything),
             ]
 
-        ranking, known = self._ranking, self._known_methods()
+        ranking, known = self.ranking, self._known_methods()
         # One pair of lines cannot stand for rows that have scored different instances.
         differ = any(
             row["counted"] and wording.score(row[name]) != known[name][row["subset"]].text
@@ -120,7 +120,7 @@ class ReportTables:
         first = next((one for one in self._ranked if one.scored), None)
         found: dict[str, dict[str, Cell]] = {}
         for name, sample in first.known_methods.items() if first else ():
-            sample = restricted_to(self._ranking.shared or frozenset(sample.instances), sample)
+            sample = restricted_to(self.ranking.shared or frozenset(sample.instances), sample)
             estimates = {subset: estimate(sample.within(subset)) for subset in self._subsets}
             found[name] = {
                 subset: score_cell(one._asdict(), "value", None, count(one.tasks, "task"))
@@ -288,16 +288,16 @@ class ReportTables:
         ]
 
     def _about_ranks(self) -> str:
-        instances = count(len(self._ranking.shared), "instance")
+        instances = count(len(self.ranking.shared), "instance")
         shared = f"Rows are ranked by Shared, their score on the {instances} in common. "
         unranked = "An unranked row has scored too few of the others' instances to be compared with them. "
-        return shared * self._ranking.leaves_out + unranked * (_UNRANKED in map(self._section, self._ranked))
+        return shared * self.ranking.leaves_out + unranked * (_UNRANKED in map(self._section, self._ranked))
 
     def _names(self, one: ArmResults, keys: Sequence[str]) -> list[str]:
         return [marked(one.arm.model, one.caveats) if key == "model" else one.names[key] for key in keys]
 
     def _section(self, one: ArmResults) -> str:
-        is_unranked = self._ranking.ranks and one not in self._ranking.ranks
+        is_unranked = self.ranking.ranks and one not in self.ranking.ranks
         return "Baselines" if one.baseline else _UNRANKED if is_unranked else ""
 
 

@@ -7,8 +7,9 @@ from typing import NamedTuple
 import numpy as np
 
 from bbcore.analysis.arms import ArmResults, arms_in, measured
-from bbcore.analysis.estimates import OVERALL, estimate, mean
+from bbcore.analysis.estimates import OVERALL, mean, value_of
 from bbcore.analysis.intervals import Array
+from bbcore.store.arms import Arm
 from bbcore.store.attempts import Attempt, Attempts
 from bbcore.store.formats import Manifest
 from bbcore.store.tries import ROLES
@@ -59,6 +60,27 @@ class Row:
 def score_rows(manifest: Manifest, attempts: Iterable[Attempt]) -> list[Row]:
     """For each track and arm, a row for each subset and then the overall one. Baselines come last."""
     return [row for results in arms_in(manifest, attempts) for row in rows_of(results)]
+
+
+class RunningScores(NamedTuple):
+    arm: Arm
+    track: str
+    by_subset: dict[str, float | None]
+    """With the overall one."""
+    coverage: float
+
+
+def running_scores(manifest: Manifest, attempts: Iterable[Attempt]) -> list[RunningScores]:
+    """The scores and overall coverage of `score_rows`, quickly enough to keep up with a live run."""
+    return [
+        RunningScores(
+            one.arm,
+            one.track,
+            {subset: value_of(one.scores.within(subset)) for subset in (*one.planned, OVERALL)},
+            len(one.scored) / sum(one.planned.values()),
+        )
+        for one in arms_in(manifest, attempts)
+    ]
 
 
 def rows_of(results: ArmResults) -> list[Row]:
@@ -115,7 +137,7 @@ def _sum_in_order(values: Array) -> float:
 
 def _row(results: ArmResults, subset: str, parts: Sequence[_Sums]) -> Row:
     whole = _Sums(*map(sum, zip(*parts, strict=True)))
-    known = {name: estimate(sample.within(subset)).value for name, sample in results.known_methods.items()}
+    known = {name: value_of(sample.within(subset)) for name, sample in results.known_methods.items()}
     return Row(
         **results.names,
         best_known=known.get("best_known"),

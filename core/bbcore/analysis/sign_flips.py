@@ -8,6 +8,7 @@ from collections.abc import Sequence
 from functools import lru_cache
 
 import numpy as np
+from numpy.typing import NDArray
 
 from bbcore.analysis.intervals import Array, Interval
 
@@ -17,6 +18,7 @@ LEAST_TASKS = 6
 _STEPS = 4096
 _LISTED_TASKS = 13
 _DIGITS = 9
+_BITS = np.arange(256) >> np.arange(8)[:, None] & 1
 
 
 def p_value(terms: Array) -> float:
@@ -45,20 +47,23 @@ def flip_interval(shares: Array, differences: Array) -> Interval:
 
     Its ends are quantiles of the weighted means of all selections of tasks (Hartigan's typical values).
     """
-    selections = _selections(len(shares))
-    sums, weights = (selections @ np.column_stack([shares * differences, shares])).T
-    means = np.sort(sums / weights)
+    # The selections' sums are looked up for eight tasks at a time. A complex number carries both of them.
+    terms = np.zeros(len(shares) + -len(shares) % 8, complex)
+    terms[: len(shares)] = shares * differences + 1j * shares
+    sums = sum(map(np.take, terms.reshape(-1, 8) @ _BITS, _selections(len(shares))))
+    means = np.sort(np.real(sums) / np.imag(sums))
     outside = int(LEVEL / 2 * (len(means) + 1))
     return round(float(means[outside - 1]), _DIGITS) + 0.0, round(float(means[-outside]), _DIGITS) + 0.0
 
 
 @lru_cache(maxsize=16)
-def _selections(tasks: int) -> Array:
-    """Each that is not empty, or a seeded sample of them where they are too many."""
+def _selections(tasks: int) -> NDArray[np.uint8]:
+    """Each that is not empty, or a seeded sample of them where they are too many. A row has a byte for eight tasks."""
     if tasks <= _LISTED_TASKS:
-        return np.asarray(np.arange(1, 2**tasks)[:, None] >> np.arange(tasks) & 1, float)
-    drawn = np.random.default_rng(0).integers(2, size=(2**_LISTED_TASKS - 1, tasks), dtype=bool)
-    return np.asarray(drawn[drawn.any(axis=1)], float)
+        chosen = np.asarray(np.arange(1, 2**tasks)[:, None] >> np.arange(tasks) & 1, bool)
+    else:
+        chosen = np.random.default_rng(0).integers(2, size=(2**_LISTED_TASKS - 1, tasks), dtype=bool)
+    return np.packbits(chosen[chosen.any(axis=1)], axis=1, bitorder="little").T.copy()
 
 
 def corrected(family: Sequence[Array], unseen: int = 0) -> list[tuple[float, float]]:

@@ -8,7 +8,7 @@ from bbcore.analysis.formats.documents import provenance
 from bbcore.analysis.formats.saving import formats_for
 from bbcore.analysis.report import load_runs, narrowed_to, report_of
 from bbcore.analysis.report_tables import in_order
-from bbcore.analysis.scores import Row, score_rows
+from bbcore.analysis.scores import Row, RunningScores, running_scores, score_rows
 from bbcore.analysis.tables import Cell, Line, Selection, Table, axis_ends
 
 __all__ = [
@@ -19,6 +19,7 @@ __all__ = [
     "Cell",
     "Line",
     "Row",
+    "RunningScores",
     "Selection",
     "Table",
     "audit_of",
@@ -31,5 +32,6 @@ __all__ = [
     "narrowed_to",
     "provenance",
     "report_of",
+    "running_scores",
     "score_rows",
 ]
