@@ -90,7 +90,7 @@ class LabelActions(Widget):
                 self.give_label(attempts, "" if name == _NONE else name)
 
         if attempts:
-            self.app.push_screen(PickerDialog(title, choices), chosen)
+            self.app.push_screen(PickerDialog.kept(self.app, title, choices), chosen)
 
     def give_label(self, attempts: Attempts, label: str) -> None:
         if attempts:

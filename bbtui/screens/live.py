@@ -1,7 +1,9 @@
 """The live view of a run: how each model is doing, the attempts in flight, the running scores and the log."""
 
+import asyncio
+import time
 from collections.abc import Callable
-from typing import ClassVar
+from typing import TYPE_CHECKING, ClassVar
 
 from textual import on
 from textual.app import ComposeResult
@@ -10,7 +12,7 @@ from textual.containers import Container, Vertical
 
 import bbcore
 from bbcore import UsageError
-from bbcore.api.facades.runs import State
+from bbcore.api.facades.runs import Attempts, State
 from bbtui.dialogs.text_input import InputDialog
 from bbtui.screens import run_tables
 from bbtui.screens.attempt import AttemptScreen
@@ -18,10 +20,15 @@ from bbtui.state.run_view import RunView
 from bbtui.widgets.live_log import LiveLog
 from bbtui.widgets.row_table import RowTable
 
+if TYPE_CHECKING:
+    from bbcore.api.facades.findings import RunningScores
+
 Confirm = Callable[[str, Callable[[], None]], None]
 _WIDE = 170
 _TALL = 28
 """The rows that the screen needs for the scores by subset."""
+_SCORES_SHARE = 0.1
+"""The share of the time that working out a large run's scores may take."""
 
 
 class LivePane(Vertical):
@@ -45,13 +52,14 @@ class LivePane(Vertical):
         self._view, self._confirm = view, confirm
         self._in_flight = run_tables.in_flight_table(view.folder.manifest)
         self._health = run_tables.health_table(view.folder.manifest)
-        self.scores = run_tables.running_scores_table(view.folder.manifest)
+        self._scores = run_tables.running_scores_table(view.folder.manifest)
         self._log = LiveLog(view.folder.events_path)
+        self._scores_for, self._scores_due = 0, 0.0
 
     def compose(self) -> ComposeResult:
         with Container(id="overview"):
             yield self._in_flight
-            yield self.scores
+            yield self._scores
         yield self._log
         yield self._health  # docked on top, and last here so that the focus starts on the attempts in flight
 
@@ -60,8 +68,8 @@ class LivePane(Vertical):
         self.set_class(is_wide, "wide")
         manifest = self._view.folder.manifest
         rows = min(len(manifest.arms), max(3, self.size.height // 4 - 1)) * len(manifest.instances_by_track) + 1
-        self.scores.styles.height = "1fr" if is_wide else rows
-        self.scores.display = is_wide or self.screen.size.height >= _TALL + len(manifest.arms)
+        self._scores.styles.height = "1fr" if is_wide else rows
+        self._scores.display = is_wide or self.screen.size.height >= _TALL + len(manifest.arms)
         self._health.styles.height = min(len(manifest.arms), max(3, self.size.height // 3)) + 1
 
     async def update_view(self, state: State) -> None:
@@ -73,7 +81,24 @@ class LivePane(Vertical):
         if activities or self._in_flight.rows:
             self._in_flight.rename(0, f"In flight: {len(activities)}")
             self._in_flight.show(activities, key=lambda activity: activity.attempt)
+        await self._update_scores()
         await self._log.catch_up()
+
+    async def _update_scores(self) -> None:
+        """From the same attempts as the health rows, unless a large run makes that too slow for every turn."""
+        view = self._view
+        is_due = time.monotonic() >= self._scores_due or not view.is_live
+        if self._scores.display and view.attempts and view.journal_version != self._scores_for and is_due:
+            self._scores_for = view.journal_version
+            self._scores.show(await asyncio.to_thread(self._compute_scores, view.attempts))
+
+    def _compute_scores(self, attempts: Attempts) -> list["RunningScores"]:
+        from bbcore.api.facades.findings import running_scores
+
+        started = time.thread_time()
+        scores = running_scores(self._view.folder.manifest, attempts)
+        self._scores_due = time.monotonic() + (time.thread_time() - started) / _SCORES_SHARE
+        return scores
 
     @on(RowTable.Selected, "#in-flight")
     def _open(self, event: RowTable.Selected) -> None:

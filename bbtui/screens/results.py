@@ -11,7 +11,7 @@ from textual import on, work
 from textual.app import ComposeResult
 from textual.binding import Binding, BindingType
 from textual.containers import Vertical
-from textual.widgets import Input, Static
+from textual.widgets import Input
 
 from bbcore import UsageError
 from bbcore.api.facades.basics import user_path
@@ -39,6 +39,7 @@ from bbtui.state.run_view import RunView
 from bbtui.state.searching import Superseded
 from bbtui.state.steps import destinations, next_place
 from bbtui.widgets.filter_line import FilterLine
+from bbtui.widgets.fixed_text import FixedText
 from bbtui.widgets.row_table import RowTable
 from bbtui.widgets.text_view import clipped
 
@@ -110,13 +111,10 @@ label note id exception, unit (has such a check), and lost and check (lost point
         if self._only is not None:
             self._filter.placeholder = "Only the attempts behind the figure that you opened. / filters them."
         self._table, self._groups = result_tables.results_table(view), result_tables.groups_table(view)
+        self._why, self._tally = FixedText(id="why", classes="line"), FixedText(id="tally", classes="line muted")
 
     def compose(self) -> ComposeResult:
-        yield self._filter
-        yield self._table
-        yield self._groups
-        yield Static(id="why", classes="line")
-        yield Static(id="tally", classes="line muted")
+        yield from (self._filter, self._table, self._groups, self._why, self._tally)
 
     def on_mount(self) -> None:
         self._groups.display = False
@@ -197,6 +195,8 @@ label note id exception, unit (has such a check), and lost and check (lost point
         except UsageError as error:
             self._show_below(text.plain(f"✗ {error}", "bold red"))
             return False
+        if bool(layout.group) != bool(self._layout.group):
+            self.screen.refresh(layout=True)  # or the table that goes would be drawn once more
         self._layout = layout
         self._table.display, self._groups.display = not layout.group, bool(layout.group)
         self._table.sorted_by = layout.sort
@@ -244,7 +244,7 @@ label note id exception, unit (has such a check), and lost and check (lost point
         line = (
             Text.assemble(f"{progress} labelled{agreeing} · ", text.plain(message, "bold")) if message else Text(tally)
         )
-        self.query_one("#tally", Static).update(line, layout=False)
+        self._tally.show(line)
 
     def _agreeing(self) -> str:
         """Over the whole run."""
@@ -263,7 +263,7 @@ label note id exception, unit (has such a check), and lost and check (lost point
             self._show_below(result_tables.about(row, self.view, searched=self._layout.reads_transcripts))
 
     def _show_below(self, words: Text) -> None:
-        self.query_one("#why", Static).update(clipped(words, self.app.size.width - 2, 3), layout=False)
+        self._why.show(clipped(words, self.app.size.width - 2, 3))
 
     @on(FilterLine.Settled)
     def _filter_typed(self) -> None:
@@ -302,7 +302,8 @@ label note id exception, unit (has such a check), and lost and check (lost point
 
     def check_action(self, action: str, parameters: tuple[object, ...]) -> bool:
         if action == "back":
-            return self._filter.has_focus or (self._layout.where, self._layout.group) != (self._first.where, None)
+            is_narrowed = (self._layout.where, self._layout.group) != (self._first.where, None)
+            return is_narrowed or self.screen.focused is self._filter
         if action == "scan":
             return self._only is None
         return action not in ("note", "debug") or not self._layout.group
@@ -319,10 +320,10 @@ label note id exception, unit (has such a check), and lost and check (lost point
         self._filter.begin()
 
     def action_sort(self) -> None:
-        self.app.push_screen(PickerDialog("Sort by", result_tables.SORTS), self._sort_by)
+        self.app.push_screen(PickerDialog.kept(self.app, "Sort by", result_tables.SORTS), self._sort_by)
 
     def action_group(self) -> None:
-        self.app.push_screen(PickerDialog("Group by", result_tables.GROUPINGS), self._group_by)
+        self.app.push_screen(PickerDialog.kept(self.app, "Group by", result_tables.GROUPINGS), self._group_by)
 
     def toggle_failures(self) -> None:
         words = self._layout.where.split(" ")

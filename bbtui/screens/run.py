@@ -4,7 +4,6 @@ import asyncio
 import contextlib
 import time
 from collections.abc import Callable, Collection
-from itertools import groupby
 from typing import ClassVar
 
 from rich.text import Text
@@ -119,7 +118,7 @@ class RunScreen(BaseScreen[None]):
             header.show(state, message)
         if tab == "live":
             await self._live.update_view(state)
-        if tab == "scores" or (tab == "live" and self._live.scores.display):
+        if tab == "scores":
             self._update_scores()
 
     def _update_scores(self) -> None:
@@ -137,7 +136,6 @@ class RunScreen(BaseScreen[None]):
         line = self.query_one("#standing", Static)
         line.update(text.plain(standing := await asyncio.to_thread(self._standing)))
         line.display = bool(standing)
-        self._live.scores.show([list(rows) for _, rows in groupby(scores, lambda one: (one.row.track, one.arm))])
         wait = max(_SCORES_SECONDS, (time.process_time() - started) / _SCORES_SHARE)
         self._scores_due = time.monotonic() + (wait if self._view.is_live else 0)
 

@@ -1,7 +1,6 @@
 """The tables of attempts in flight, of health and of scores: their columns, and what each row shows."""
 
 import time
-from collections.abc import Sequence
 from typing import TYPE_CHECKING, NamedTuple
 
 from rich.text import Text
@@ -13,7 +12,7 @@ from bbtui.formatting import health_text, text
 from bbtui.widgets.row_table import Column, RowTable
 
 if TYPE_CHECKING:
-    from bbcore.api.facades.findings import Row
+    from bbcore.api.facades.findings import Row, RunningScores
 
 _HEADINGS = {"foundational": "Found.", "neurocognitive": "Neuro.", "physiological": "Physio."}
 
@@ -62,7 +61,7 @@ def health_table(manifest: Manifest) -> RowTable[ArmHealth]:
     return table
 
 
-def running_scores_table(manifest: Manifest) -> RowTable[Sequence[Scores]]:
+def running_scores_table(manifest: Manifest) -> RowTable["RunningScores"]:
     """A row for each track, model, paradigm, effort and prompt."""
     subsets, graded = [*manifest.instances_by_subset, "overall"], bool(manifest.challenge_by_subset)
     columns = [
@@ -75,11 +74,9 @@ def running_scores_table(manifest: Manifest) -> RowTable[Sequence[Scores]]:
         Column("Cover", 5, right=True),
     ]
 
-    def cells(rows: Sequence[Scores]) -> tuple[object, ...]:
-        by_subset = {one.row.subset: one.row.score for one in rows}
-        scores = (text.score(by_subset.get(subset)) for subset in subsets)
-        track = [rows[0].row.track] * graded
-        return text.arm_name(rows[0].arm, manifest.arms), *track, *scores, text.share(rows[-1].row.coverage)
+    def cells(row: "RunningScores") -> tuple[object, ...]:
+        scores = (text.score(row.by_subset.get(subset)) for subset in subsets)
+        return text.arm_name(row.arm, manifest.arms), *[row.track] * graded, *scores, text.share(row.coverage)
 
     return RowTable(columns, cells, empty="None yet.", id="running-scores")
 

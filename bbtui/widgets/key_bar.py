@@ -1,13 +1,15 @@
 """The bottom of each screen: the keys that work now."""
 
+from collections.abc import Sized
 from itertools import accumulate
 
 from rich.text import Text
 from textual import events
-from textual.binding import ActiveBinding
+from textual.binding import ActiveBinding, Binding
 from textual.geometry import Size
 from textual.screen import Screen
 from textual.widget import Widget
+from textual.widgets import Input
 
 _LAST = ("escape", "question_mark", "f1")
 _MOVEMENTS = ("scroll_", "page_", "move(", "page(", "jump(", "cursor_", "delete_", "home", "end", "select_")
@@ -28,28 +30,60 @@ class KeyBar(Widget):
     """Textual's Footer cuts off what does not fit. This takes as many lines as the keys need."""
 
     ALLOW_SELECT = False
-    _asked_height = 0
+
+    def __init__(self) -> None:
+        super().__init__()
+        self._keys: list[Binding] | None = None
+        """None when they may have changed."""
+        self._drawn: list[Binding] = []
+        self._height = 0
 
     def on_mount(self) -> None:
-        self.screen.bindings_updated_signal.subscribe(self, lambda _: self.refresh(), immediate=True)
+        self.screen.bindings_updated_signal.subscribe(self, self._keys_changed, immediate=True)
+
+    def _keys_changed(self, _: object) -> None:
+        self._keys = None
+        if self.screen.is_active:  # a screen that comes back sends the signal again
+            self.call_later(self._update)
+            self.call_after_refresh(self._look_again)
+
+    def _look_again(self) -> None:
+        """The keys may change just after their signal, as when a table gets its first row."""
+        self._keys = None
+        self._update()
+
+    def _update(self) -> None:
+        """A new height is asked for before the next paint, or the whole screen would be drawn twice."""
+        if self._shown() != self._drawn and self.size:
+            self.refresh(layout=self._height_for(self._lines(self.size.width)) != self._height)
+
+    def _shown(self) -> list[Binding]:
+        if self._keys is None:
+            bindings = (keys[0].binding for keys in keys_of(self.screen) if keys[0].binding.show)
+            self._keys = sorted(bindings, key=lambda one: one.key in _LAST)
+        return self._keys
 
     def _lines(self, width: int) -> list[dict[str, Text]]:
         """Each with its keys and their labels. They move closer where that saves a line."""
-        bindings = [keys[0].binding for keys in keys_of(self.screen) if keys[0].binding.show]
         style = f"bold {self.app.theme_variables['footer-key-foreground']}"
         labels = {
             one.key: Text.assemble(" ", (self.app.get_key_display(one), style), f" {one.description}")
-            for one in sorted(bindings, key=lambda one: one.key in _LAST)
+            for one in self._shown()
         }
         return min((_filled(labels, width, gap) for gap in (" ", "")), key=len)
 
+    def _height_for(self, lines: Sized) -> int:
+        """Few keys work in a text field, and the rest of the screen should not move for that."""
+        return max(len(lines), self._height if isinstance(self.screen.focused, Input) else 0)
+
     def get_content_height(self, container: Size, viewport: Size, width: int) -> int:
-        self._asked_height = len(self._lines(width))
-        return self._asked_height
+        self._height = self._height_for(self._lines(width))
+        return self._height
 
     def render(self) -> Text:
         lines = [Text().join(line.values()) for line in self._lines(self.size.width)]
-        if len(lines) != self._asked_height:  # told here, since the keys may change just after their signal
+        self._drawn = self._shown()
+        if self._height_for(lines) != self._height:
             self.call_later(self.refresh, layout=True)
         for line in lines:
             line.rstrip()

@@ -8,17 +8,18 @@ from dataclasses import dataclass, replace
 from itertools import accumulate
 from typing import Any, ClassVar, Generic, TypeVar
 
+from rich.cells import cell_len, set_cell_size
 from rich.style import Style
-from rich.text import Text
+from rich.text import Span, Text
 from textual import events
 from textual.binding import Binding, BindingType
-from textual.geometry import Size
+from textual.geometry import Region, Size
 from textual.message import Message
 from textual.scroll_view import ScrollView
 from textual.strip import Strip
 
 from bbcore.api.facades.basics import shorten
-from bbtui.formatting.text import plain
+from bbtui.formatting.text import clean
 
 Row = TypeVar("Row")
 _LONGEST_CELL = 300
@@ -85,6 +86,9 @@ class RowTable(ScrollView, Generic[Row], can_focus=True):
         self.cursor = 0
         self._announced: Row | None = None
         self._lines: dict[tuple[object, ...], Strip] = {}
+        self._room = 0
+        self._shape: tuple[tuple[int, int, bool], ...] = ()
+        """Of each column that is being drawn: its place, its width, and whether it is aligned right."""
 
     @property
     def current(self) -> Row | None:
@@ -98,8 +102,20 @@ class RowTable(ScrollView, Generic[Row], can_focus=True):
             if cursor >= len(rows) or key(rows[cursor]) != wanted:
                 cursor = next((index for index, row in enumerate(rows) if key(row) == wanted), cursor)
         self.rows = rows
-        self.virtual_size = Size(0, max(len(rows), 1) + 1)
+        self._set_length(max(len(rows), 1) + 1)
         self.move_to(cursor, scroll=cursor != self.cursor)
+
+    def _set_length(self, lines: int) -> None:
+        """Textual would lay out the whole screen again, even where only the scroll bar's thumb changes."""
+        height, styled = self.size.height, self.styles.height
+        needs_bar = lines > height or self.styles.overflow_y == "scroll"
+        if not height or (styled and styled.is_auto) or needs_bar != self.show_vertical_scrollbar:
+            self.virtual_size = Size(0, lines)
+        elif lines != self.virtual_size.height:
+            self.set_reactive(RowTable.virtual_size, Size(0, lines))
+            if self.show_vertical_scrollbar:
+                self.vertical_scrollbar.window_virtual_size = lines
+            self.scroll_y = min(self.scroll_y, self.max_scroll_y)
 
     def rename(self, column: int, heading: str) -> None:
         self._columns[column] = replace(self._columns[column], heading=heading)
@@ -143,6 +159,11 @@ class RowTable(ScrollView, Generic[Row], can_focus=True):
         elif index < len(self.rows):
             self.move_to(index)
 
+    def render_lines(self, crop: Region) -> list[Strip]:
+        self._room = self.scrollable_content_region.width  # it takes longer to find than a line does to draw
+        self._shape = tuple((place, width, self._columns[place].right) for place, width in self._widths().items())
+        return super().render_lines(crop)
+
     def render_line(self, y: int) -> Strip:
         index = self.scroll_offset.y + y - 1
         if y == 0:
@@ -155,7 +176,7 @@ class RowTable(ScrollView, Generic[Row], can_focus=True):
     def _line(self, marker: str, cells: Sequence[object], component: str | None) -> Strip:
         """One key can make Textual ask for every line three times."""
         shown = [(one.plain, one.style, *one.spans) if isinstance(one, Text) else str(one) for one in cells]
-        key = (marker, self._style(component), self.scrollable_content_region.width, *self._columns, *shown)
+        key = (marker, self._style(component), self._room, self._shape, *shown)
         if key not in self._lines:
             if len(self._lines) >= _KEPT_LINES:
                 self._lines.clear()
@@ -177,15 +198,19 @@ class RowTable(ScrollView, Generic[Row], can_focus=True):
         return {place: max(1, column.width + spare * column.grows // shares) for place, column in shown.items()}
 
     def _lay_out(self, marker: str, cells: Sequence[object]) -> Text:
-        line = Text(marker)
-        for place, width in self._widths().items():
-            column, cell = self._columns[place], cells[place]
-            text = cell.copy() if isinstance(cell, Text) else plain(shorten(str(cell), _LONGEST_CELL))
-            text.truncate(width, overflow="ellipsis")
-            text.align("right" if column.right else "left", width)
-            line.append(text).append(" ")
-        return line
+        line, spans = marker, []
+        for place, width, right in self._shape:
+            cell = cells[place]
+            words = cell.plain if isinstance(cell, Text) else clean(shorten(str(cell), _LONGEST_CELL))
+            if (spare := width - cell_len(words)) < 0:
+                words, spare = set_cell_size(words, width - 1) + "…", 0
+            if isinstance(cell, Text):
+                start = len(line) + spare * right
+                spans += [Span(len(line), len(line) + len(words) + spare, cell.style)] if cell.style else []
+                spans += [one.right_crop(len(words)).move(start) for one in cell.spans if one.start < len(words)]
+            line += f"{' ' * spare}{words} " if right else f"{words}{' ' * spare} "
+        return Text(line, spans=spans)
 
     def _strip(self, line: Text, component: str | None) -> Strip:
-        strip = Strip(line.render(self.app.console)).adjust_cell_length(self.scrollable_content_region.width, Style())
+        strip = Strip(line.render(self.app.console)).adjust_cell_length(self._room, Style())
         return strip.apply_style(self._style(component))

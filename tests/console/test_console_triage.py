@@ -66,7 +66,7 @@ async def test_groups_show_the_task_that_every_model_fails_and_take_one_label(fo
     async with console(folder) as pilot:
         await see(pilot, "8 attempts")
         await pilot.press("v", "t")
-        await see(pilot, "›staging              ~ 14.6  ALL 2")
+        await see(pilot, "›staging             ~ 14.6  ALL 2")
         await pilot.press("B", "enter")
         await see(pilot, "task=block_order", "2 of 8 attempts")
         await pilot.press("L", "W", "escape")
@@ -245,3 +245,14 @@ async def test_the_suggested_name_of_an_export_replaces_no_file_of_the_users(tmp
         await pilot.press("e", "enter")
         assert (tmp_path / "small-labels.csv").read_text() == "My own labels"
         await see(pilot, "would be replaced")
+
+
+async def test_a_menu_that_is_kept_starts_at_its_top_and_follows_the_theme_and_the_size(folder):
+    async with console(folder) as pilot:
+        await see(pilot, "8 attempts")
+        await pilot.press("o", "j", "escape")
+        pilot.app.theme = "textual-light"
+        await pilot.resize_terminal(60, 24)
+        await pilot.press("o")
+        assert "─╮" in await see(pilot, "Sort by", "›s   score")
+        assert pilot.app.screen.query_one(".dialog").styles.background.brightness > 0.5

@@ -19,7 +19,7 @@ from bbcore.models.client import Usage, add_by_role, known_tokens
 from bbcore.store import journal as journal_module
 from bbcore.store import summary
 from bbcore.store.attempts import Attempt
-from bbcore.store.columns import Column, zipped
+from bbcore.store.columns import Column, stable_order, zipped
 from bbcore.store.formats import TryRecord
 from bbcore.store.journal import Journal, replaces
 from bbcore.store.lines import LineWriter
@@ -242,3 +242,9 @@ def test_columns_agree_with_lists():
         expected = [(rest, [row for row, n in enumerate(rests) if n == rest]) for rest in dict.fromkeys(rests)]
         assert [(rest, found.tolist()) for rest, found in groups.items()] == expected
     assert Column.of([None]).extended([{"a": 1}, [2]]).extended([None]).tolist() == [None, {"a": 1}, [2], None]
+
+
+@pytest.mark.parametrize("rows", [0, 1, 2, 1024, 5000])
+def test_the_stable_order_is_numpys(rows):
+    numbers = np.random.default_rng(rows).choice([np.nan, -np.inf, -1.5, -0.0, 0.0, 2, 1e300, np.inf], rows)
+    assert stable_order(numbers).tolist() == np.argsort(numbers, kind="stable").tolist()

@@ -115,6 +115,8 @@ class Column(Generic[T]):
         return dict(zip(column.values, np.split(order, np.cumsum(np.bincount(column.codes)))[:-1], strict=True))
 
     def _present(self) -> "Column[T]":
+        if len(self.values) == 1 and len(self.codes):
+            return self
         occurs = np.bincount(self.codes, minlength=len(self.values)) > 0
         if occurs.all():
             return self
@@ -125,7 +127,7 @@ class Column(Generic[T]):
 def zipped(first: Column[Any], *others: Column[Any]) -> Column[tuple[Any, ...]]:
     """Each row's values as a tuple."""
     codes, count = first.codes.astype(np.intp), len(first.values)
-    for column in others:
+    for column in (one for one in others if len(one.values) != 1):
         codes, count = codes * len(column.values) + column.codes, count * len(column.values)
         if count > 4 * len(codes):
             found, codes = np.unique(codes, return_inverse=True)
@@ -135,3 +137,14 @@ def zipped(first: Column[Any], *others: Column[Any]) -> Column[tuple[Any, ...]]:
     rows = example[example >= 0]
     values = list(zip(*(column.take(rows).tolist() for column in (first, *others)), strict=True))
     return Column(values, (np.cumsum(example >= 0) - 1).take(codes))
+
+
+def stable_order(numbers: Numbers) -> Places:
+    """What numpy's stable `argsort` gives, with NaN last. Two of its vectorised sorts take a third of the time."""
+    is_missing, rows = np.isnan(numbers), len(numbers)
+    present = np.flatnonzero(~is_missing)
+    order = present.take(np.argsort(numbers.take(present)))
+    rising = numbers.take(order)
+    order[1:] += np.cumsum(rising[1:] != rising[:-1]) << rows.bit_length()  # each one's rank, above its row
+    order.sort()
+    return np.concatenate([order & (1 << rows.bit_length()) - 1, np.flatnonzero(is_missing)])

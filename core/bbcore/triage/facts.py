@@ -9,7 +9,7 @@ from bbcore.base.lazy_numpy import np
 from bbcore.checks.verdict import CheckResult, Mark, Unit
 from bbcore.models.baseline_names import is_baseline
 from bbcore.store.attempts import Attempts
-from bbcore.store.columns import Column, Mask, Numbers
+from bbcore.store.columns import Column, Mask, Numbers, stable_order
 from bbcore.store.formats import TryRecord
 from bbcore.suite.twins import TWINS
 from bbcore.suite.vocabulary import DIFFICULTY_WEIGHTS, NEAR_BEST_KNOWN, TRACKS
@@ -215,7 +215,7 @@ def sort_attempts(attempts: Attempts, order: str, review: Review) -> Attempts:
     """By a key, or from the largest down by `-key`. Those with no value come last either way."""
     key, sign = order.removeprefix("-"), -1 if order.startswith("-") else 1
     if key in NUMBERS:
-        return attempts.take(np.argsort(sign * NUMBERS[key](attempts, review), kind="stable"))
+        return attempts.take(stable_order(sign * NUMBERS[key](attempts, review)))
     if key not in GROUPS:
         raise unknown("sort key", key, [*NUMBERS, *GROUPS])
     names = GROUPS[key](attempts, review)

@@ -156,4 +156,6 @@ def _fitting(column: Column[Any], sign: str, wanted: str) -> Mask:
     if values and isinstance(values[0], tuple):
         return column.test(cache(lambda texts: any(fits(text.casefold(), wanted) for text in texts or [""])))
     # With no Python call for each value, since every attempt has an id of its own.
+    if wanted not in "".join(values).casefold():
+        return np.zeros(len(column.codes), bool)
     return np.fromiter(map(fits, map(str.casefold, values), repeat(wanted)), bool, len(values)).take(column.codes)

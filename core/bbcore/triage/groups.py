@@ -1,8 +1,8 @@
 """Attempts in groups, such as by task or by cause."""
 
-import math
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass
+from itertools import repeat
 from typing import Any
 
 from bbcore.base.errors import unknown
@@ -67,12 +67,8 @@ def group_attempts(attempts: Attempts, key: str, review: Review, *, by_track: bo
     if not attempts:
         return []
     tracks = attempts.column("track") if by_track else Column([""], np.zeros(len(attempts), np.uint8))
-    groups = _Grouping(attempts, zipped(names, tracks)).groups(review)
-    if key in ("cause", "trap", "label", "ending", "suggested", "answer", *OVERLAPPING_GROUPS):
-        groups.sort(key=lambda group: (not group.name, -group.failures, -group.size, group.name))
-    else:
-        groups.sort(key=lambda group: (group.mean is None, (group.mean or 0) - (group.best_known or 0), group.name))
-    return sorted(groups, key=lambda group: group.track == "challenge")
+    is_a_kind = key in ("cause", "trap", "label", "ending", "suggested", "answer", *OVERLAPPING_GROUPS)
+    return _Grouping(attempts, zipped(names, tracks)).groups(review, by_failures=is_a_kind)
 
 
 def groups_with(groups: Sequence[Group], holds: Callable[[Attempts], Mask]) -> Mask:
@@ -112,16 +108,26 @@ class _Grouping:
         full = np.where(self._is_graded[:, None], _mean(attainable, counts), 100)
         self._failing = (self._by_model < FAILING_BELOW * full / 100).sum(axis=1)
 
-    def groups(self, review: Review) -> list[Group]:
-        keys, has_cause = self._keys, self._attempts.column("cause").test(bool)
-        is_labelled = has_cause & FLAGS["labelled"](self._attempts, review)
-        sizes, failures, labelled = (
-            np.bincount(codes, minlength=len(keys.values)).tolist()
-            for codes in (keys.codes, keys.codes[has_cause], keys.codes[is_labelled])
+    def groups(self, review: Review, *, by_failures: bool) -> list[Group]:
+        keys, count, has_cause = self._keys, len(self._keys.values), self._attempts.column("cause").test(bool)
+        is_labelled = (
+            has_cause & FLAGS["labelled"](self._attempts, review) if review.labels else np.zeros_like(has_cause)
         )
-        means, best_known = _or_none(self._means), _or_none(np.where(self._is_graded, self._best_known, np.nan))
-        rows = zip(sizes, means, best_known, self._failing.tolist(), failures, labelled, self._causes(), strict=True)
-        return [Group(*key, *row, self, code) for code, (key, row) in enumerate(zip(keys.values, rows, strict=True))]  # type: ignore[call-arg]
+        sizes, failures, labelled = (
+            np.bincount(keys.codes, kept, count).astype(int) for kept in (None, has_cause, is_labelled)
+        )
+        names, tracks = zip(*keys.values, strict=True)
+        best_known = np.where(self._is_graded, self._best_known, np.nan)
+        if by_failures:
+            ranks = [-sizes, -failures, np.array([not name for name in names])]
+        else:
+            ranks = [np.nan_to_num(self._means) - np.nan_to_num(best_known), np.isnan(self._means)]
+        by_name = np.array(sorted(range(count), key=names.__getitem__))
+        order = by_name[np.lexsort([rank[by_name] for rank in (*ranks, self._is_graded)])]
+        columns = (sizes, _or_none(self._means), _or_none(best_known), self._failing, failures, labelled)
+        rows = (column.tolist() for column in columns)
+        groups = list(map(Group, names, tracks, *rows, self._causes(), repeat(self), range(count)))
+        return list(map(groups.__getitem__, order.tolist()))
 
     def attempts_of(self, code: int) -> Attempts:
         return self._attempts.where(self._keys.codes == code)
@@ -153,5 +159,6 @@ def _mean(sums: Any, counts: Any) -> Numbers:
     return np.asarray(np.round(sums / np.where(counts, counts, np.nan), _DIGITS))
 
 
-def _or_none(numbers: Numbers) -> list[float | None]:
-    return [None if math.isnan(number) else number for number in numbers.tolist()]
+def _or_none(numbers: Numbers) -> Any:
+    """An array of objects, with None for NaN."""
+    return np.where(np.isnan(numbers), np.array(None), numbers)
