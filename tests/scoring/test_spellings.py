@@ -118,6 +118,18 @@ MENTIONS = (
 )
 
 
+async def test_labels_that_differ_only_in_a_sign():
+    for choices in (["CS+", "CS-"], ["< 8 Hz", "≥ 8 Hz"], ["L > R", "L = R"], ["-1", "1"]):
+        for right, wrong in (choices, choices[::-1]):
+            rule = check("categorical", "label", right, choices=choices)
+            assert await score_of(rule, f"Result: {right}", right) == 1
+            assert await score_of(rule, f"Result: {wrong}", wrong) == 0
+            assert await score_of(rule, f"Result: {wrong}", right) is None
+    both = ["CS+", "CS-"]
+    for choices in (both, []):
+        assert await score_of(check("set", "f1", both, choices=choices), "Result: CS+, CS-", both) == 1
+
+
 def test_tags():
     rng = random.Random(3)
     code, report = "x = 6\nif x:\n    print(x * 7)", "The value is 42.\n\nI used `<execute>` twice."

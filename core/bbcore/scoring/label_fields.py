@@ -1,5 +1,6 @@
 """Holding a parser's labels against their field's form, and against their passage."""
 
+import functools
 import re
 from collections.abc import Sequence
 from typing import Any
@@ -36,6 +37,10 @@ def read_label(given: Any, field: Field, passage: Passage) -> str:
     label = _in_form(given, field)
     key, known = as_label(label, field.labels), _keys([label, *field.choices], field)
     found = mentions_in(passage, field.labels, known) or mentions_in(passage.with_whole_lines(), field.labels, known)
+    if alike := _alike(key, known):
+        if any(_stands_in(passage, other) for other in alike) and not _stands_in(passage, key):
+            raise Mismatch(f"its passage has another sign than {show_briefly(label)}")
+        found = [one._replace(key=key) if one.key in alike else one for one in found]
     affirmed = {one.key for one in found if _is_affirmed(one, passage.report, field)}
     if key in affirmed or (key.isdecimal() and int(key) in counts_in_words(passage.text)):
         return label
@@ -56,16 +61,34 @@ def read_labels(given: Sequence[Any], field: Field, passage: Passage) -> list[st
         searched = Passage(passage.report, 0, len(passage.report)) if names_others else passage
         named = {one.key for one in mentions_in(searched, field.labels, known)}
         named |= {f"{count:g}" for count in counts_in_words(passage.text)}
+        named |= {other for one in named for other in _alike(one, known)}
         if absent := [label for label, key in zip(labels, keys, strict=True) if key not in named]:
             raise Mismatch(f"its passage does not state {show_briefly(absent)}")
     is_series = len(set(keys)) < len(keys)
-    if OTHER not in labels and (is_series or not names_others):
+    if OTHER not in labels and (is_series or not names_others) and not any(_alike(key, known) for key in set(keys)):
         require_whole(keys, listed_in(passage, field, known, is_series=is_series), field)
     return labels
 
 
 def _keys(labels: Sequence[str], field: Field) -> set[str]:
     return {as_label(label, field.labels) for label in labels if label != OTHER or label in field.choices}
+
+
+def _alike(key: str, known: set[str]) -> set[str]:
+    """Mentions are found by their words, which cannot tell CS+ from CS-, or "< 8 Hz" from "≥ 8 Hz"."""
+    words = _words(key)
+    return {other for other in known if words and other != key and _words(other) == words}
+
+
+@functools.lru_cache(4096)
+def _words(key: str) -> list[str]:
+    return re.findall(r"[^\W_]+", key)
+
+
+def _stands_in(passage: Passage, key: str) -> bool:
+    """With its signs, which a passage's own bounds leave out."""
+    spelt = " ?".join(map(re.escape, re.findall(r"\w+|\S", key)))
+    return re.search(rf"(?<![\w<>≤≥-]){spelt}(?![\w+])", passage.lines, re.IGNORECASE) is not None
 
 
 def _in_form(item: Any, field: Field) -> str:
