@@ -67,6 +67,15 @@ ANSWERS = [
         {"answer": "9", "tolerance": "20 ms", "question": "The patient's P50 in the first 5 minutes?"},
         "the number 9 ± 20 ms",
     ),
+    (
+        {
+            "answer": "9",
+            "tolerance": "20 ms",
+            "question": "The second peak of the H reflex after S1, in the last hour?",
+        },
+        "the number 9 ± 20 ms",
+    ),
+    ({"answer": "85 ± 5%", "unit": "percent"}, "the number 85 ± 5 percent"),
     ({"answer": "It is slow, as in a diffuse lesion"}, "prose for the judge: It is slow, as in a diffuse lesion"),
     ({"answer": "spike and wave"}, "prose for the judge: spike and wave"),
     ({"rubric": "- names the slowing\n- Does it give a side?"}, "a rubric of 2 points"),
@@ -97,6 +106,10 @@ FAULTS = [
     ({"answer": "85 ± 5%"}, "answer", "may be the unit"),
     ({"answer": "1; 2", "tolerance": "5%"}, "tolerance", "in their unit"),
     ({"answer": "12.5", "tolerance": "30 s", "question": "How many minutes until sleep?"}, "answer", "Write its unit"),
+    ({"answer": "12.5", "tolerance": "30 s", "field": "latency_min"}, "answer", "Write its unit"),
+    ({"answer": "12.5", "tolerance": "30 ms", "question": "In which second is it?"}, "answer", "Write its unit"),
+    ({"answer": '"'}, "answer", "another row's value"),
+    ({"answer": "4", "question": "Same as above"}, "question", "another row's value"),
     ({"answer": "2; 9", "tolerance": "1", "unit": "Hz", "mode": "events"}, "mode", "for times"),
     ({"answer": "3, 10,20", "tolerance": "1"}, "answer", "with semicolons"),
     ({"answer": "alpha >= beta"}, "answer", "no tie"),
@@ -178,6 +191,8 @@ def test_three_digits_after_a_mark_are_read_only_with_evidence(lab, answer, tole
     [
         ("answer,Tolerance %", "120,5", "the number 120 ± 6 (5% of it)", []),
         ("answer,Tolerance (± in percent)", "120,5", "the number 120 ± 6 (5% of it)", []),
+        ("answer,Tolerance (percentage)", "120,5", "the number 120 ± 6 (5% of it)", []),
+        ("answer,Tolerance (% of answer)", "120,5", "the number 120 ± 6 (5% of it)", []),
         ("answer,Tolerance (relative)", "120,5", "the number 120 ± 5", [(1, "tolerance")]),
         ("Answer (in minutes),tolerance", "[2; 1],1", "numbers in order: 2; 1, each ± 1 minutes", []),
         ("Answer (s),tolerance", "12,1", "the number 12 ± 1 s", []),
@@ -190,6 +205,13 @@ def test_three_digits_after_a_mark_are_read_only_with_evidence(lab, answer, tole
 def test_a_unit_in_a_heading_is_that_of_the_bare_numbers_below(lab, headings, cells, meaning, warned):
     found = from_text(lab, f"file,question,{headings}\na.edf,Q?,{cells}\n")
     assert (understood(found), places(found["warnings"]), found["rows"][0]["weight"]) == ([meaning], warned, 1)
+
+
+def test_a_later_header_gives_its_own_units_and_must_have_the_same_columns(lab):
+    first = "file,question,Answer (Hz),tolerance,weight\na.edf,Peak?,10,1,2\nfile,question,"
+    found = from_text(lab, first + "Answer (ms),Tolerance %,weight\na.edf,Latency?,300,5,1\n")
+    assert understood(found) == ["the number 10 ± 1 Hz", "the number 300 ± 15 ms (5% of it)"]
+    assert places(from_text(lab, first + "answer,weight,tolerance\na.edf,Latency?,300,1,20\n")["problems"]) == [(3, "")]
 
 
 def test_a_slip_in_the_layout_is_never_passed_over(lab):
@@ -232,6 +254,26 @@ def test_rows_of_one_question_are_scored_alike_or_the_difference_is_named(lab):
     assert both({"answer": "3,5; 10"}, {"answer": "12,45"}, tolerance="1")["rows"][1]["reference"] == [12.45]
     assert places(both({"answer": "3", "tolerance": "1"}, {"answer": "7"})["warnings"]) == [(3, "tolerance")]
     assert places(both({"answer": "3 min"}, {"answer": "7"}, tolerance="30 s")["warnings"]) == [(2, 3, "unit")]
+    assert understood(both({"answer": "Y"}, {"answer": "yes"})) == ["the label 'yes', yes or no"] * 2
+    for pair in (("L", "left"), ("N2", "N2?")):
+        assert places(both(*({"answer": one} for one in pair))["warnings"]) == [(2, 3, "answer")]
+    assert places(both({"answer": "up", "choices": "up; down"}, {"answer": "dwon"})["warnings"]) == [(3, "choices")]
+    assert places(both({"answer": "O1; T7; O1"}, {"answer": "O1; O2"})["warnings"]) == [(2, "answer")]
+    assert both({"answer": "300; 450"}, {"answer": "9"}, unit="ms")["rows"][0]["instruction"].endswith("list, in ms.")
+
+
+def test_cases_that_are_filed_or_read_unlike_their_neighbours_are_named(lab):
+    def both(column, first, second, **shared):
+        rows = ({"question": f"Q{n}?", "answer": "1", column: one} | shared for n, one in enumerate((first, second)))
+        found = checked(lab, *rows)
+        return places(found["problems"]), places(found["warnings"])
+
+    assert both("subset", "AHI < 15", "AHI ≥ 15") == ([(2, 3, "subset")], [])
+    assert both("task", "CS+", "CS-") == ([(2, 3, "task")], [])
+    assert both("subset", "Resting state", "resting-state") == both("subset", "Sleep", "Sleep Assessment") == ([], [])
+    assert both("subset", "Sleep", "") == ([], [(3, "subset")])
+    (lab / "night.txt").write_text("W\nN1\nN2\n")
+    assert both("epoch_seconds", "20", "", file="night.txt") == ([], [(2, 3, "file")])
 
 
 def test_a_constant_answer_that_scores_well_is_named(lab):
@@ -247,6 +289,8 @@ def test_a_constant_answer_that_scores_well_is_named(lab):
 def test_a_reading_that_may_not_be_meant_is_warned_of(lab):
     doubtful = [
         ({"answer": "85%", "tolerance": "5%"}, "tolerance"),
+        ({"answer": "85", "tolerance": "5%", "question": "The efficiency, in percent?"}, "tolerance"),
+        ({"answer": "9; 10 Hz"}, "tolerance"),
         ({"answer": "85%", "tolerance": "0.05"}, "tolerance"),
         ({"answer": "0", "tolerance": "5%"}, "tolerance"),
         ({"answer": "10 Hz"}, "tolerance"),
@@ -255,7 +299,8 @@ def test_a_reading_that_may_not_be_meant_is_warned_of(lab):
         ({"answer": "1", "question": "How many channels has a.edf?"}, "file"),
     ]
     found = checked(lab, *({"question": f"Q{number}?"} | row for number, (row, _) in enumerate(doubtful)))
-    assert places(found["warnings"]) == [(row, column) for row, (_, column) in enumerate(doubtful, 2)]
+    warned = sorted((row, one["column"]) for one in found["warnings"] for row in one["rows"])
+    assert warned == [(row, column) for row, (_, column) in enumerate(doubtful, 2)]
 
 
 def test_an_id_outlasts_sorting_a_corrected_answer_and_a_renamed_file(lab):

@@ -9,7 +9,7 @@ from bbcore.base.errors import unknown
 from bbcore.checks.rubrics import MOST_POINTS
 from bbcore.recordings.channels import channel_type
 from bbcore.recordings.stages import stage_named
-from bbcore.sheets.numbers import Numbers, Quantity, require_no_date
+from bbcore.sheets.numbers import PERCENT, Numbers, Quantity, require_no_date
 from bbcore.sheets.remarks import BadCell, Remarks, quoted
 from bbcore.sheets.rows import Row
 from bbcore.values import as_label
@@ -27,6 +27,11 @@ _PLUS_OR_MINUS = re.compile(r"\s*(?:±|\+/?-)\s*")
 _ARROW = re.compile(r"\s*(?:->|→|(?<=[\w ])>)\s*")
 _JOINED = re.compile(r" (?:and|or|then) |[&,]", re.IGNORECASE)
 _MOST_WORDS = 4
+_NO_UNIT_MEANT = re.compile(
+    r"(?i:\b(?:(?:first|(?:the|a|its) second|third|last|final|each|every|one|two|three|four|five|ten) )+[^\W\d]+)"
+    r"|\b[A-Z]+\d+|(?<!\bin )(?<![(\[])\b[A-Z]{1,2}\b"
+)
+"""As in "the second peak", "the last two hours", "after S1" and "wave V"."""
 _WORD_WITH_NO_NUMBER = re.compile(r"(?<![\w'\u2019])(?<!\d[ -])[^\W\d]+")
 
 
@@ -173,6 +178,8 @@ def _numeric(row: Row, mode: str, numbers: Numbers, warnings: Remarks) -> Answer
         raise BadCell("tolerance", f"A number that is not whole needs a tolerance, such as 0.5 or 5%.{as_list}")
     elif answer.kind == "number" and (read_unit(answer.unit) or "." in text):
         warnings.add(row.number, "tolerance", "There is none, so only this exact number is right.")
+    elif read_unit(answer.unit):
+        warnings.add(row.number, "tolerance", "There is none, so only these exact numbers are right.")
     if answer.kind == "numbers" and (answer.relative or (mode in NUMBER_MODES and not answer.absolute)):
         raise BadCell("tolerance", "A list of numbers needs a tolerance in their unit, such as 0.5.")
     if answer.absolute and mode in LABEL_MODES:
@@ -181,9 +188,6 @@ def _numeric(row: Row, mode: str, numbers: Numbers, warnings: Remarks) -> Answer
         raise BadCell("mode", f"events is for times, and the answer is in {answer.unit}.")
     if answer.relative and answer.numbers == [0]:
         warnings.add(row.number, "tolerance", "A share of 0 is 0, so only exactly 0 is right.")
-    elif answer.relative and answer.unit == "%":
-        message = "It is taken as a share of the answer. For percentage points, write the number with no % sign."
-        warnings.add(row.number, "tolerance", message)
     elif text.endswith("%") and answer.absolute and answer.absolute < 0.5:
         message = "It is taken as percentage points, and not as a fraction. For 5 points, write 5."
         warnings.add(row.number, "tolerance", message)
@@ -214,9 +218,10 @@ def seconds_in(unit: str) -> float | None:
     return _conversion(unit, "s")
 
 
-def _require_no_rival(unit: str, question: str) -> None:
+def _require_no_rival(unit: str, row: Row) -> None:
     """Beside "How many minutes…?" and a tolerance of 30 s, an answer of 12 is no 12 s."""
-    for word in _WORD_WITH_NO_NUMBER.findall(question):
+    asked = f"{row['question']}; {row['field'].replace('_', ' ')}"
+    for word in _WORD_WITH_NO_NUMBER.findall(_NO_UNIT_MEANT.sub(";", asked)):
         if not math.isclose(_conversion(word, unit) or 1, 1):
             message = f"It has no unit, and may be in {unit} as its tolerance is, or in {word}. Write its unit."
             raise BadCell("answer", message)
@@ -234,11 +239,11 @@ def _add_tolerance(answer: Answer, text: str, column: str, numbers: Numbers) -> 
                 column, "Its % may be the unit, or a share of the answer. Use the columns unit and tolerance."
             )
         answer.unit = found.unit
-    if found.unit == "%" and not (column == "answer" and answer.unit == "%"):
+    if found.unit == "%" and not (column == "answer" and re.fullmatch(PERCENT, answer.unit)):
         answer.relative = found.value / 100
         return
     if not answer.unit and read_unit(found.unit):
-        _require_no_rival(found.unit, answer.row["question"])
+        _require_no_rival(found.unit, answer.row)
         answer.unit = found.unit
     if (by := _conversion(found.unit or answer.unit, answer.unit)) is None:
         raise BadCell(column, f"It is in {found.unit}, and the answer is not. Write the number alone.")

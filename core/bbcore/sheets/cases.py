@@ -70,13 +70,17 @@ class Case:
     entries: list[Entry] = field(default_factory=list)
 
     @cached_property
-    def identity(self) -> str:
-        """Of what the model is asked and given. No answer, row number or file name is part of it."""
-        reading = [
+    def reading(self) -> list[dict[str, object]]:
+        """For each file, the options that bear on its copy."""
+        return [
             {} if facts.is_edf else self.options.model_dump(include=_OPTIONS_OF[facts.kind]) for _, facts in self.files
         ]
+
+    @cached_property
+    def identity(self) -> str:
+        """Of what the model is asked and given. No answer, row number or file name is part of it."""
         contents = [file.content for file, _ in self.files]
-        return digest(one_line(self.question).casefold(), contents, reading, self.annotations)[:10]
+        return digest(one_line(self.question).casefold(), contents, self.reading, self.annotations)[:10]
 
     @property
     def id(self) -> str:

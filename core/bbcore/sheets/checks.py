@@ -10,25 +10,31 @@ from pydantic import JsonValue
 from bbcore.base.wording import count
 from bbcore.checks.mode import Mode
 from bbcore.checks.registry import MODES
-from bbcore.recordings.stages import stage_named
 from bbcore.scoring.label_fields import OTHER
 from bbcore.sheets.answers import (
     LABEL_MODES,
     NUMBER_MODES,
     YES_OR_NO,
     Answer,
-    is_channel,
     is_parted_by_commas,
     seconds_in,
 )
+from bbcore.sheets.labels import (
+    MOST_INFERRED_CHOICES,
+    keys_of,
+    kind_of,
+    mode_given,
+    names_in,
+    spell_yes_and_no_alike,
+    warn_of_slips,
+)
+from bbcore.sheets.numbers import PERCENT
 from bbcore.sheets.remarks import Review
 from bbcore.values import as_label, show, show_briefly
 from bbcore.values.notation import plain
 from bbcore.values.units import read_unit, unit_asked_in
 
 HYPNOGRAM_FILE = "file_check/hypnogram.csv"
-_MOST_INFERRED_CHOICES = 12
-_SURELY_A_STAGE = re.compile(r"N[1-4]|REM|NREM ?\d|SWS|WAKE|STAGE.*")
 _AGREES = "Does the report's conclusion agree with the reference evidence in all that the evidence states?"
 _MODES_IN_WORDS = {
     "f1": "a set, by F1",
@@ -60,7 +66,7 @@ def rules_for(answers: Sequence[Answer], *, is_sole_field: bool, review: Review)
         for one in (one for one in answers if one.kind == "number" and not one.relative):
             one.kind = "numbers"
             lists.append(one)
-        for one in (one for one in labels if not one.choices and _keys(one) in ([], ["NONE"])):
+        for one in (one for one in labels if not one.choices and keys_of(one) in ([], ["NONE"])):
             one.kind, one.texts = "numbers", []
             one.unit, one.absolute = min((other.unit, other.absolute or 0) for other in lists)
     labels = [one for one in labels if one.kind != "numbers"]
@@ -75,6 +81,9 @@ def rules_for(answers: Sequence[Answer], *, is_sole_field: bool, review: Review)
     for one in numeric:
         one.unit = one.unit or unstated
     _warn_of_differences(numeric, review)
+    _warn_of_shares(numeric, review)
+    spell_yes_and_no_alike(labels)
+    warn_of_slips(labels, review)
     for_labels, for_lists = _LabelRules(labels), _ListRules(lists)
     makers = {"label": for_labels.rule, "labels": for_labels.rule, "numbers": for_lists.rule, "rubric": _rubric}
     rules = []
@@ -106,6 +115,13 @@ def _warn_of_differences(numeric: Sequence[Answer], review: Review) -> None:
         review.warnings.add([one.row.number for one in exact], "tolerance", message)
 
 
+def _warn_of_shares(numeric: Sequence[Answer], review: Review) -> None:
+    for one in (one for one in numeric if one.relative and any(one.numbers)):
+        if re.search(PERCENT, one.unit or one.row["field"] or one.row["question"]):
+            message = "It is taken as a share of the answer. For percentage points, write the number with no % sign."
+            review.warnings.add(one.row.number, "tolerance", message)
+
+
 def hypnogram_rule(epochs: int, seconds: float) -> Rule:
     reference = f"{epochs:,} scored epochs of {seconds:g} s"
     request = (
@@ -119,10 +135,6 @@ def _unit_in(question: str) -> str:
     """As in "…, in Hz?", and not as in "in minutes 2 to 4"."""
     unit = unit_asked_in(question)
     return unit.replace("μ", "µ") if unit and re.search(rf"\bin {re.escape(unit)}[\s.?)]*$", plain(question)) else ""
-
-
-def _keys(answer: Answer) -> list[str]:
-    return [as_label(text) for text in answer.texts]
 
 
 def _number(answer: Answer) -> Rule:
@@ -141,14 +153,16 @@ def _number(answer: Answer) -> Rule:
 
 class _ListRules:
     def __init__(self, answers: Sequence[Answer]) -> None:
-        self._number_mode = _mode_given(answers, NUMBER_MODES)
+        self._number_mode = mode_given(answers, NUMBER_MODES)
         self._ascending = all(one.numbers == sorted(one.numbers) for one in answers)
         self._label_mode = _label_mode(answers, [[f"{value:.0f}" for value in one.numbers] for one in answers])
 
     def rule(self, answer: Answer) -> Rule:
         if not answer.absolute and all(value >= 0 and value.is_integer() for value in answer.numbers):
             members = [f"{value:.0f}" for value in answer.numbers]
-            return _list(answer.mode or self._label_mode, members, {"labels": "numbers"}, [])
+            is_untold = read_unit(answer.unit) and answer.unit != _unit_in(answer.row["question"])
+            in_unit = f", in {answer.unit}" if is_untold else ""
+            return _list(answer.mode or self._label_mode, members, {"labels": "numbers"}, in_unit)
         in_seconds = read_unit(answer.unit) == read_unit("s")
         inferred = self._number_mode or ("events" if in_seconds and self._ascending else "values")
         name = answer.mode if answer.mode in NUMBER_MODES else inferred
@@ -166,21 +180,25 @@ class _ListRules:
 
 class _LabelRules:
     def __init__(self, answers: Sequence[Answer]) -> None:
-        names = {text for one in answers for text in (*one.texts, *one.choices) if as_label(text) != "NONE"}
-        self._kind = _kind_of_labels(names, answers[0].row["question"] if answers else "")
+        self._kind = kind_of(answers)
         # Beside channels or stages, or alone, `none` is an empty list.
-        has_none = any(_keys(one) == ["NONE"] and not one.choices for one in answers)
-        has_empty_list = has_none and (self._kind != "text" or not names)
+        has_none = any(keys_of(one) == ["NONE"] and not one.choices for one in answers)
+        has_empty_list = has_none and (self._kind != "text" or not names_in(answers))
         self._are_lists = has_empty_list or any(one.kind == "labels" for one in answers)
-        self._mode = _label_mode(answers, [_keys(one) for one in answers])
+        self._is_none_a_member = any(one.texts[1:] and "NONE" in keys_of(one) for one in answers)
+        self._mode = _label_mode(answers, [keys_of(one) for one in answers])
         spellings = sorted((text for one in answers for text in one.texts), reverse=True)
         self._distinct = {as_label(text): text for text in spellings}
 
     def rule(self, answer: Answer) -> Rule:
         options: dict[str, Any] = {"labels": self._kind, "choices": answer.choices}
         if self._are_lists:
-            members = [] if _keys(answer) == ["NONE"] else answer.texts
-            return _list(answer.mode or self._mode, members, options, answer.choices)
+            members = [] if keys_of(answer) == ["NONE"] else answer.texts
+            # Offered `none` as a member, the parser would give that in place of the empty list.
+            if not self._is_none_a_member:
+                options["choices"] = [name for name in answer.choices if as_label(name) != "NONE"]
+            among = f", from: {'; '.join(answer.choices)}" if answer.choices else ""
+            return _list(answer.mode or self._mode, members, options, among)
         label, among = answer.texts[0], ""
         request = f"Give one of: {'; '.join(answer.choices)}." if answer.choices else ""
         if answer.choices:
@@ -189,7 +207,7 @@ class _LabelRules:
             label, options["choices"], among = YES_OR_NO[as_label(label)], ["yes", "no"], ", yes or no"
         elif self._kind != "text":
             among = f", in any spelling of the {self._kind.removesuffix('s')}"
-        elif 1 < len(self._distinct) <= _MOST_INFERRED_CHOICES:
+        elif 1 < len(self._distinct) <= MOST_INFERRED_CHOICES:
             # So that "the eyes are shut" can count as closed. The model is not shown these.
             options["choices"] = [*sorted(self._distinct.values()), *[OTHER] * (as_label(OTHER) not in self._distinct)]
             among = f"; the parser picks from {'; '.join(options['choices'])}"
@@ -198,33 +216,15 @@ class _LabelRules:
         return Rule(MODES["label"].model_validate(options), label, f"the label {label!r}{among}", request)
 
 
-def _kind_of_labels(names: set[str], question: str) -> str:
-    """R, S1 and deep are stages only where sleep is asked about."""
-    are_stages = names and all(map(stage_named, names))
-    if are_stages and (
-        re.search("(?i)stag|sleep", question) or any(_SURELY_A_STAGE.fullmatch(n.upper()) for n in names)
-    ):
-        # Stages 3 and 4 are one stage to the scorer, and two to an expert who names the fourth.
-        return "text" if any(name.endswith("4") for name in names) else "stages"
-    return "channels" if names and all(map(is_channel, names)) else "text"
-
-
-def _mode_given(answers: Sequence[Answer], among: Sequence[str]) -> str:
-    """The one that the rows name, for those of the question that name none."""
-    given = {one.mode for one in answers}.intersection(among)
-    return min(given) if len(given) == 1 else ""
-
-
 def _label_mode(answers: Sequence[Answer], members: Sequence[list[str]]) -> str:
-    if given := _mode_given(answers, LABEL_MODES):
+    if given := mode_given(answers, LABEL_MODES):
         return given
     if any(len(set(keys)) < len(keys) for keys in members):
         return "positions"
     return "ranks" if any(one.has_arrows for one in answers) else "f1"
 
 
-def _list(name: str, members: list[str], options: dict[str, Any], choices: list[str]) -> Rule:
-    among = f", from: {'; '.join(choices)}" if choices else ""
+def _list(name: str, members: list[str], options: dict[str, Any], among: str) -> Rule:
     request = f"Give a list{', in order' * (name != 'f1')}{among}."
     return Rule(
         MODES[name].model_validate(options), [*members], f"{_MODES_IN_WORDS[name]}: {_listed(members)}", request

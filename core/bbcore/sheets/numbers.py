@@ -20,6 +20,7 @@ _DATE = re.compile(
     r"|(?:\d{4}([-/.])\d\d?\1\d\d?|\d\d?([-/.])\d\d?\2(?:\d{4}|\d\d))(?:[ T][\d:]+)?|\d+:\d\d(?::\d\d)?(?: ?[AP]M)?",
     re.IGNORECASE,
 )
+PERCENT = r"(?i:%|per ?cent(?:age)?)"
 _NUMERIC_COLUMNS = ("answer", "tolerance", "weight", "sfreq")
 
 
@@ -69,7 +70,7 @@ class Numbers:
                 return None
         value = float(digits.replace(",", ".") + (found["power"] or ""))
         sign = -1 if found["sign"] and found["sign"][0] != "+" else 1
-        unit = re.sub(r"(?i)^per ?cent$", "%", (found["unit"] or "").strip(" ."))
+        unit = re.sub(rf"^{PERCENT}$", "%", (found["unit"] or "").strip(" ."))
         return Quantity(sign * value, unit) if math.isfinite(value) else None
 
     def _require_decimal(self, digits: str, row: Row, column: str) -> None:

@@ -5,6 +5,7 @@ import re
 from collections import Counter
 from collections.abc import Iterator
 from dataclasses import dataclass
+from itertools import zip_longest
 from pathlib import Path
 
 from bbcore.base.errors import UsageError
@@ -25,16 +26,20 @@ _OTHER_NAMES |= dict.fromkeys(("filename", "file_name", "path", "file_path", "re
 _OTHER_NAMES |= {"keep_annotations": "annotations"}
 _HEADING = re.compile(r"(?s)(.*?)(?:[(\[](.*)[)\]])?[\s:*]*")
 _BEFORE_A_UNIT = re.compile(r"(?i)^(?:±|\+/?-)? *(?:in )?")
+_A_SHARE = re.compile(r"(?i)^(?:rel\w*\.?,? )?%(?: of .*|,? rel\w*\.?)?$")
 _BARE_NUMBERS = re.compile(r"((?:[\W\d]|(?<=\d)[eE])*\d)([]}]?)")
+_WITH_UNITS = ("answer", "tolerance")
 _BODY_WEIGHT = ("kg", "g", "lb", "lbs")
 _HEADER_LINES = 50
 _NO_VALUE = {
     "error": "is a spreadsheet's error, and no value. Fix the cell.",
     "formula": "is a formula with no result. Open the table in a spreadsheet and save it, or type the value.",
+    "ditto": "stands for another row's value. Write the value itself.",
 }
 _EMPTY = Cell()
 _BLANK = re.compile(r"[-–—]+|NA|(?i:n/a|nan|null)")
 """What people, and R, write in an optional column that does not apply."""
+_DITTO = re.compile(r"(?i)[\"“”„″〃]+|''|(?:ditto|idem|(?:same as|as|see) above)\.?")
 _SUMMARY = re.compile(r"(?i)(?:grand |sub)?totals?|sum|mean|average")
 _FROM_FULL_WIDTH = {0xFF01 + offset: 0x21 + offset for offset in range(94)}
 
@@ -73,7 +78,7 @@ def _heading(cell: Cell) -> tuple[str, str]:
     found = _HEADING.fullmatch(cell.text[:200])
     assert found
     beside = "%" if "%" in found[1] else _BEFORE_A_UNIT.sub("", (found[2] or "").strip())
-    return re.sub(r"[\W_]+", "_", found[1].casefold()).strip("_"), beside
+    return re.sub(r"[\W_]+", "_", found[1].casefold()).strip("_"), _A_SHARE.sub("%", beside)
 
 
 def _column(cell: Cell) -> str | None:
@@ -109,15 +114,19 @@ def _rows_below(header: Line, places: dict[str, int], sheet: Sheet, review: Revi
     lines = [line for line in sheet.lines if line.number > header.number]
     usual = Counter(len(line.cells) for line in [header, *lines]).most_common(1)[0][0]
     named = max(place for place, cell in enumerate(header.cells) if cell.text) + 1
-    units = {name: _unit_above(name, header, places, review) for name in ("answer", "tolerance") if name in places}
+    units = {name: _unit_above(name, header, places, review) for name in _WITH_UNITS if name in places}
+    latest = header
     for line in lines:
         cells = _filled(line, places)
         # An unquoted decimal comma moves the cells after it.
         if sheet.separator and len(line.cells) > len(header.cells) and _overflows(line, named, usual):
             message = f"It has more cells than the header. Put quotes around a cell that holds {sheet.separator!r}."
             review.problems.add(line.number, "", message)
-        elif not cells or all(name in cells and _column(cells[name]) == name for name in NEEDED):
-            continue  # the header again
+        elif not cells:
+            continue
+        elif all(name in cells and _column(cells[name]) == name for name in NEEDED):
+            units |= _units_in_later_header(line, latest, places, review)
+            latest = line
         elif line is lines[0] and _is_units_row(cells):
             units |= {name: cells[name].text.strip("()[]") for name in units if name in cells}
         elif _is_a_note(cells, line):
@@ -140,6 +149,24 @@ def _unit_above(name: str, header: Line, places: dict[str, int], review: Review)
         review.warnings.add(header.number, name, f"The brackets in {quoted(cell.text)} are not taken for a unit.")
         return ""
     return unit
+
+
+def _units_in_later_header(line: Line, before: Line, places: dict[str, int], review: Review) -> dict[str, str]:
+    """It begins another block of rows, which may have other units, or is the second line of merged headings."""
+    units, names = {}, {place: name for name, place in places.items()}
+    for place, (cell, above) in enumerate(zip_longest(line.cells, before.cells, fillvalue=_EMPTY)):
+        name = names.get(place)
+        if cell.text in ("", above.text):
+            continue
+        if read_unit(unit := cell.text.strip("()[]")):
+            units[name] = unit
+        elif _column(cell) != name:
+            message = f"It is a header with other columns than the first, such as {quoted(cell.text)}. Make them alike."
+            review.problems.add(line.number, "", message)
+            break
+        elif name in _WITH_UNITS:
+            units[name] = _unit_above(name, line, places, review)
+    return {name: units[name] for name in _WITH_UNITS if name in units}
 
 
 def _filled(line: Line, places: dict[str, int]) -> dict[str, Cell]:
@@ -170,8 +197,9 @@ def _is_a_note(cells: dict[str, Cell], line: Line) -> bool:
 
 
 def _has_values(number: int, cells: dict[str, Cell], review: Review) -> bool:
+    kinds = {name: "ditto" if _DITTO.fullmatch(cell.text) else cell.kind for name, cell in cells.items()}
     faults = {
-        name: f"{quoted(cell.text)} {_NO_VALUE[cell.kind]}" for name, cell in cells.items() if cell.kind in _NO_VALUE
+        name: f"{quoted(cells[name].text)} {_NO_VALUE[kind]}" for name, kind in kinds.items() if kind in _NO_VALUE
     }
     for name, message in faults.items():
         review.problems.add(number, name, message)

@@ -17,6 +17,7 @@ from bbcore.recordings.stages import UNSCORED
 from bbcore.sheets.answers import Answer, read_answer
 from bbcore.sheets.cases import Case, Entry
 from bbcore.sheets.checks import hypnogram_rule, rules_for
+from bbcore.sheets.consistency import compare_cases
 from bbcore.sheets.files import Files, UserFile
 from bbcore.sheets.guessing import constant_answers
 from bbcore.sheets.numbers import Numbers, require_no_date
@@ -98,6 +99,7 @@ class _Reader:
         tasks = _tasks_for({key[0] for key, group in groups.items() if "task" not in group.settings})
         cases = [case for key, group in groups.items() if (case := self._case(tasks.get(key[0]), group, entries))]
         _fill_in_defaults(cases)
+        compare_cases(cases, self._review)
         return cases
 
     @contextmanager
