@@ -95,9 +95,11 @@ def test_a_rescore_takes_fixed_cases_and_other_helpers_and_keeps_what_it_cannot_
 
 def test_a_rescore_of_the_sample_changes_nothing(official, tmp_path):
     cases = shutil.copytree(official / "sample/benchmarks", tmp_path / "benchmarks")
+    (cases / "foundational_analysis/cases/case1/case1_01.json").unlink()
     run = bbcore.import_run(official / "sample/results.json", official=cases)
     before = [column(run, key) for key in ("score", "paper_score", "ending", "cause")]
     done = bbtui("rescore", run.name)
-    assert "keeps the scores of files" in done.stderr
+    assert "keeps the scores of files, which are gone; those of attempts that have no case" in done.stderr
+    assert run.status == "finished"
     assert [column(run, key) for key in ("score", "paper_score", "ending", "cause")] == before
     assert len(bbcore.open_run(run.name).show()["rescores"]) == 1

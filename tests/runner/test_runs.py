@@ -8,6 +8,8 @@ import signal
 import pytest
 
 import bbcore
+from bbcore.analysis.arms import load
+from bbcore.analysis.attempt_sheets import sheets_of
 from bbcore.paradigms.query import query
 from bbcore.runner import control
 from bbcore.runner.plan import plan_run
@@ -135,7 +137,7 @@ def test_the_models_faults_score_0_and_the_providers_do_not_count(server, bare_p
     assert (down["score"], down["paper_score"], down["coverage"]) == (None, 0, 0)
 
 
-def test_a_retry_after_a_parser_fault_does_not_pay_for_the_target_again(server):
+def test_a_retry_after_a_parser_fault_does_not_pay_for_the_target_again(server, monkeypatch):
     server.scripts |= {"target": report_the_output_of(EYE_STATE), "parser": in_order("No JSON here.")}
     run = start_scripted(server, tasks=["eye_state"])
     (first,) = finish(run)
@@ -145,6 +147,13 @@ def test_a_retry_after_a_parser_fault_does_not_pay_for_the_target_again(server):
     (second,) = finish(run)
     assert (second["score"], second["try"], len(server.sent_to("target"))) == (100, 2, 2)
     assert second["tokens"] == 110 * len(server.requests)
+    # The model's work is still this attempt's: in its time, and on a page.
+    worked, checked = ({event["kind"]: event["time"] for event in transcript(run, one)} for one in (first, second))
+    assert second["seconds"] >= worked["report"] - worked["brief"] + checked["reply"] - checked["brief"] - 0.01
+    (sheet,), _ = sheets_of(load(RunFolder(run.path)), "", with_restricted=False)
+    assert "Code" in dict(sheet.steps)
+    monkeypatch.setenv("LAB_KEY", sheet.report)
+    assert run.official_result()["instances"][0]["agent_output"] == "*" * len(sheet.report)
 
 
 def test_a_rejected_key_holds_that_model_alone_until_it_is_mended(server, home):

@@ -67,6 +67,9 @@ def test_a_run_is_confined_and_rescored_here_and_elsewhere(server, lab, tmp_path
     assert seen == {f"input/recording.edf {[copy]}" for copy in copies}
     findings = bbcore.analyse(run.name, subsets=["Resting State"])
     assert (findings.runs[0]["suite"], findings.rows("leaderboard")[0]["score"]) == ("table", 25)
+    assert [(row["difficulty"], row["score"]) for row in bbcore.analyse(run.name).rows("difficulty")] == [
+        ("medium", 50)
+    ]
     assert RunFolder(run.path).instance(ids[1]).origin == "b.edf; row 3 of t.csv when the run began"
     shared = RunFolder(bbcore.import_run(run.bundle(tmp_path)["path"], "shared").path)
     assert [one.origin for one in shared.instances()] == [""] * 4
@@ -113,6 +116,16 @@ def test_the_end_of_a_run_names_the_row_that_the_models_agree_against(server, la
         "2 models gave 64 where the table has 63: b.edf; row 3 of t.csv when the run began."
     ]
 
+    # Neither a repeat nor a rescore that leaves the corrected row out may hide that it is not applied.
+    like = bbcore.RunSpec(like=run.name)
+    assert not plan_run(like, offline=True).manifest.behind_its_table
+    write_table(table, {"answer": "64"}, {"file": "b.edf", "answer": "64"})
+    plan = plan_run(like, offline=True)
+    assert plan.manifest.behind_its_table and "the table has others now" in " ".join(plan.notices)
+    run.rescore(keep_keys=True)
+    finish(run)
+    assert "its table has other answers" in bbcore.analyse(run.name).warnings[0]
+
 
 def test_each_kind_of_answer_can_earn_full_marks(server, lab):
     write_recording(lab / "night.edf", 1, seconds=120, rate=10)
@@ -148,6 +161,14 @@ def test_a_rescore_says_where_the_model_was_offered_other_choices(lab):
     assert "not told the choices, unit or form that the table now has in row 2." in notices(
         answer="both", choices="left; right; both"
     )
+
+
+def test_none_among_a_lists_choices_is_the_empty_list_and_no_member(lab):
+    rows = [{"answer": "none"}, {"file": "b.edf", "answer": "blink; muscle"}]
+    table = write_table(lab / "t.csv", *(row | {"choices": "none; blink; muscle"} for row in rows))
+    for instance in table_instances(bbcore.RunSpec(cases=table), []):
+        assert instance.brief.instruction.endswith("from: none; blink; muscle.")
+        assert instance.fields[0].choices == ["blink", "muscle"]
 
 
 def test_the_model_and_the_parser_are_told_the_form_and_no_answer(lab):

@@ -17,7 +17,7 @@ from bbcore.store.arms import Arm
 from bbcore.store.attempts import Attempt, Attempts
 from bbcore.store.folder import RunFolder
 from bbcore.store.formats import Manifest, TryRecord
-from bbcore.suite.vocabulary import TRACKS
+from bbcore.suite.vocabulary import DIFFICULTY_WEIGHTS, TRACKS
 from bbcore.triage.review import Review
 
 UNITS: tuple[str, ...] = get_args(Unit)
@@ -120,17 +120,18 @@ class ArmResults:
 
     @cached_property
     def by_difficulty(self) -> dict[tuple[float, str], Sample]:
-        """By weight and name."""
-        levels = self.scored.columns("weight", "difficulty").map(lambda pair: (pair[0], self._difficulty(*pair)))
+        """By the level's weight and name."""
+        levels = self.scored.columns("weight", "difficulty").map(lambda pair: self._level(*pair))
         return {level: self.scores.where(rows) for level, rows in levels.groups().items()}
 
     def difficulty_of(self, record: TryRecord) -> str:
-        return self._difficulty(record.weight, record.difficulty)
+        return self._level(record.weight, record.difficulty)[1]
 
-    def _difficulty(self, weight: float, name: str) -> str:
-        """An official case has only a weight."""
-        official = self.manifest.official_root or self.manifest.imported_from
-        return f"weight {weight:g}" if official else name
+    def _level(self, weight: float, name: str) -> tuple[float, str]:
+        """An official case has only a weight. That of a table's case is also of its rows."""
+        if self.manifest.official_root or self.manifest.imported_from:
+            return weight, f"weight {weight:g}"
+        return DIFFICULTY_WEIGHTS[name] if self.manifest.cases else weight, name
 
     @cached_property
     def by_unit(self) -> dict[str, Sample]:

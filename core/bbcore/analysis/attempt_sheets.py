@@ -102,6 +102,8 @@ class _Reader:
     def sheet(self, record: TryRecord) -> Sheet:
         kept = self._folder.try_folder(record.attempt, record.number)
         result, submission, events = kept.result(), kept.submission(), kept.transcript()
+        if (work := self._folder.work(record.attempt, record.number)) != events:  # this try only checked its report
+            events = work + events
         score = wording.score(record.score)
         if (reviewed := self._review.score(record)) is not None:
             score += f", reviewed {wording.score(reviewed)}"

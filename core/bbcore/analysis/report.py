@@ -139,6 +139,8 @@ def warnings_about(
             yield f"{folder.name} has an unfinished rescore, so these are its earlier scores."
         if _table_is_newer(folder.manifest):
             yield f"{folder.name}: its table was saved after these scores. To apply it: bbtui rescore {folder.name}"
+        elif folder.manifest.behind_its_table and not (folder.manifest.debug or folder.manifest.from_bundle):
+            yield f"{folder.name}: its table has other answers. To apply them: bbtui rescore {folder.name}"
         if folder.manifest.debug:
             yield f"{folder.name} is a debug run, which counts in no score."
         elif tracks and folder.manifest.instances_by_track.keys().isdisjoint(tracks):

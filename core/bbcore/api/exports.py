@@ -9,7 +9,7 @@ from typing import IO, Any
 
 from bbcore.base.errors import UsageError, require_known
 from bbcore.base.files import digest, replacing, user_path, write_atomically
-from bbcore.runner.sharing import closed_datasets
+from bbcore.runner.sharing import closed_datasets, keys_to_mask, masked
 from bbcore.store.arms import Arm
 from bbcore.store.folder import RunFolder, composed
 from bbcore.suite.vocabulary import TRACKS
@@ -45,23 +45,19 @@ class Export:
             raise UsageError(f"Run {folder.name!r} has no such attempts. Drop one of -m, -p, --repeat and --track.")
 
     def official_result(self) -> dict[str, Any]:
-        from bbcore.official.exporting import export_results
-
         if len(self._slots) > 1:
             raise UsageError(
                 f"This is {len(self._slots)} files. Choose one with -m, -p, --repeat and --track, or give -o FOLDER."
             )
-        return export_results(self._folder, *self._slots[0])
+        return self._result(self._slots[0])
 
     def write_results(self, output: Path) -> list[Path]:
-        from bbcore.official.exporting import export_results
-
         in_folder, names = len(self._slots) > 1 or output.is_dir(), _file_names(self._all_slots)
         paths = [output / names[slot] if in_folder else output for slot in self._slots]
         for path in paths:
             _require_absent(path)
         for path, slot in zip(paths, self._slots, strict=True):
-            write_atomically(path, json.dumps(export_results(self._folder, *slot), indent=2, allow_nan=False) + "\n")
+            write_atomically(path, json.dumps(self._result(slot), indent=2, allow_nan=False) + "\n")
         return paths
 
     def write_jsonl(self, output: str | Path | IO[bytes], where: str) -> dict[str, Any]:
@@ -84,6 +80,11 @@ class Export:
         closed = closed_datasets(folder, {one.record.dataset for one in attempts})
         quoting = f"Transcripts and references may quote values from the data of: {', '.join(sorted(closed))}."
         return {"path": path, "attempts": len(attempts), "notices": [quoting] * bool(closed)}
+
+    def _result(self, slot: _Slot) -> dict[str, Any]:
+        from bbcore.official.exporting import export_results
+
+        return dict(masked(export_results(self._folder, *slot), keys_to_mask(self._folder)))
 
 
 def _require_absent(path: Path) -> None:

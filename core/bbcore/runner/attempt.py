@@ -46,6 +46,8 @@ class Try:
         self._folder = services.folder.try_folder(job.attempt, job.number)
         self.recorder = Recorder(job, self._folder.recheck(job.recheck), services.feed)
         self._cut_off_as: str | None = None
+        self._earlier_seconds = 0.0
+        """What the model took, where this try only checks its report."""
         self._prompt, self._brief = self._manifest.prompts.get(job.arm.prompt, PromptVariant()), job.instance.brief
         if added := self._prompt.after_instruction:
             self._brief = self._brief.with_instruction(paragraphs(self._brief.instruction, added))
@@ -116,6 +118,9 @@ class Try:
                 self.recorder.add(Note(text=f"The report of try {number} is checked again.", report_from=number))
                 self._folder.save(submission)
                 self.recorder.effort_sent = submission.effort_sent
+                work = self._services.folder.work(self.job.attempt, number)
+                reported = (event.time - work[0].time for event in work if isinstance(event, Reported))
+                self._earlier_seconds = max(0.0, next(reported, 0.0))
                 return submission
         return None
 
@@ -227,7 +232,7 @@ class Try:
             requests=activity.requests,
             reply_seconds=round(activity.reply_seconds, 2),
             started=round(activity.started, 3),
-            seconds=round(time.time() - activity.started, 3),
+            seconds=round(time.time() - activity.started + self._earlier_seconds, 3),
             **scores,
         )
         if self._first:

@@ -33,7 +33,7 @@ from bbcore.runner.prompts import check_prompts
 from bbcore.runner.restoring import restored
 from bbcore.runner.selection import select_instances, select_recordings, select_tasks
 from bbcore.runner.spec import NO_JUDGE, RunSpec
-from bbcore.runner.table_selection import check_table_spec, table_instances
+from bbcore.runner.table_selection import check_table_spec, is_behind, table_instances
 from bbcore.sandbox import host_limits
 from bbcore.sandbox.backends import CONTAINERS, for_our_code, obstacle, why_no_mounts, why_unconfined
 from bbcore.sandbox.choice import Choice, backend_for, with_image
@@ -167,6 +167,8 @@ def plan_run(spec: RunSpec, on_progress: Progress | None = None, *, offline: boo
         notices.append(f"The code's image is not that of {like.folder.name}, so its packages may differ. See --image.")
     if spec.where:
         notices.append("Instances that were chosen by their scores drift towards the mean when they are run again.")
+    if behind := bool(like and table and is_behind(instances, table, spec.seed)):
+        notices.append("The answers are the earlier run's, and the table has others now. A rescore applies those.")
     versions = like.paradigm_versions(notices) if like else current_versions(arm.paradigm for arm in arms)
     manifest = Manifest(
         created=time.time(),
@@ -193,6 +195,7 @@ def plan_run(spec: RunSpec, on_progress: Progress | None = None, *, offline: boo
         task_folders=[str(folder.resolve()) for folder in spec.task_folders],
         official_root=str(project_root(spec.official)) if spec.official else None,
         cases=str(table) if table else None,
+        behind_its_table=behind,
         protocol=protocol,
         python=None if image else python,
         agent_folders=agent_folders,

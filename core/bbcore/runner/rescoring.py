@@ -19,7 +19,7 @@ from bbcore.runner.own_data import private_among
 from bbcore.runner.plan import configuration, parser_and_judge
 from bbcore.runner.selection import select_instances
 from bbcore.runner.spec import NO_JUDGE, RunSpec
-from bbcore.runner.table_selection import with_todays_answers
+from bbcore.runner.table_selection import is_behind, with_todays_answers
 from bbcore.scoring.parser import RULES
 from bbcore.store.folder import RunFolder
 from bbcore.store.formats import Manifest, Rescore, State, TryRecord
@@ -66,7 +66,11 @@ def rescore(
         instances = [corrected.get(one.id, one) for one in instances]
         if corrected and changed == manifest:  # parsing the other reports again would cost tokens, and could move them
             tasks = sorted({one.task for one in corrected.values()})
-        changed = changed.model_copy(update={"cases": str(table)})
+        behind = bool(asked.tasks) and is_behind(instances, table, manifest.seed)
+        changed = changed.model_copy(update={"cases": str(table), "behind_its_table": behind})
+    elif manifest.cases:
+        behind = is_behind(instances, Path(manifest.cases), manifest.seed)
+        changed = changed.model_copy(update={"behind_its_table": behind})
     elif not keep_keys:
         instances = _with_todays_keys(instances, manifest, asked, on_progress, notices)
     notices += [_what_an_import_keeps(changed)] if manifest.imported_from else []
@@ -88,6 +92,7 @@ def rescore(
 def _what_an_import_keeps(manifest: Manifest) -> str:
     kept = {
         "the scores of files, which are gone": True,
+        "those of attempts that have no case": manifest.imported_cases < manifest.planned,
         "the parsed fields, unless you give --parser": not manifest.can_parse,
         "the judge's verdicts, unless you give --judge": manifest.judge not in manifest.models,
     }

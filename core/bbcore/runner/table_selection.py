@@ -113,7 +113,7 @@ def with_todays_answers(
             continue
         new = case.instance(seed, old.brief.inputs)
         refiled += (new.task, new.subset) != (old.task, old.subset)
-        if (renewed := old.model_copy(update={key: getattr(new, key) for key in _OF_THE_KEY})) != old:
+        if (renewed := _with_key_of(new, old)) != old:
             changed[old.id] = renewed
             lines += _changes(old, new, case)
             asked_otherwise += [entry.row.number for entry in case.entries if new.brief != old.brief]
@@ -134,6 +134,20 @@ def with_todays_answers(
     if refiled:
         notices.append(f"The run keeps its tasks and subsets, which the table has changed for {refiled:,} of them.")
     return changed
+
+
+def is_behind(instances: Sequence[Instance], place: Path, seed: int) -> bool:
+    """Whether a rescore would change an answer key. A table with problems was edited, so it counts as changed."""
+    try:
+        found = _by_identity(_read(place, None)) if place.is_file() else {}
+    except UsageError:
+        return True
+    pairs = ((old, found.get(_identity(old))) for old in instances)
+    return any(case and _with_key_of(case.instance(seed, old.brief.inputs), old) != old for old, case in pairs)
+
+
+def _with_key_of(new: Instance, old: Instance) -> Instance:
+    return old.model_copy(update={key: getattr(new, key) for key in _OF_THE_KEY})
 
 
 def _changes(old: Instance, new: Instance, case: "Case") -> Iterator[tuple[int, str]]:

@@ -95,6 +95,8 @@ class Manifest(Record):
     official_root: str | None = None
     cases: str | None = None
     """The user's table that the instances are from."""
+    behind_its_table: bool = False
+    """The table had other answers than the instances at the start, or at the last rescore."""
     protocol: OfficialProtocol | None = None
     python: str | None = None
     """The interpreter for the model's code, where it is not the runner's own."""
@@ -258,6 +260,7 @@ class TryRecord(OfArm):
     """What the replies among those took."""
     started: float
     seconds: float
+    """In a try that only checks an earlier one's report, with the time that the model took to write it."""
 
     def without_spending(self) -> "TryRecord":
         """For a second line about a try, whose first has its tokens and requests."""

@@ -69,9 +69,14 @@ class Progress:
         return f"journal.jsonl {what}; {count(self._restored, 'result')} could be read from attempts/."
 
     def _has_stale_scores(self) -> bool:
-        manifest = self._folder.manifest
-        found = self.journal.attempts.values().columns("outcome", "task", "scoring").values if manifest.rescores else ()
-        return any(outcome != "error" and manifest.is_stale(task, scoring) for outcome, task, scoring in found)
+        """An imported attempt that has no case cannot be scored again."""
+        manifest, attempts = self._folder.manifest, self.journal.attempts.values()
+        if not manifest.rescores:
+            return False
+        stale = attempts.columns("outcome", "task", "scoring").test(
+            lambda one: one[0] != "error" and manifest.is_stale(*one[1:])
+        )
+        return int(stale.sum()) > (len(attempts) - manifest.imported_cases if manifest.imported_from else 0)
 
 
 def repair(folder: "RunFolder", state: State) -> None:
