@@ -7,7 +7,6 @@ from pathlib import Path
 from typing import Any
 
 from bbcore.runner import own_data
-from bbcore.runner.plan import configuration
 from bbcore.store.folder import RunFolder
 
 _SECRET_NAME = re.compile(r"(KEY|TOKEN|SECRET|PASSWORD)$")
@@ -23,6 +22,8 @@ def closed_datasets(folder: RunFolder, datasets: Iterable[str]) -> set[str]:
 
 def keys_to_mask(folder: RunFolder) -> list[str]:
     """The longest first. A run stores none, but a provider's error or unconfined code may have printed one."""
+    from bbcore.runner.plan import configuration  # opening a run need not wait for the planner
+
     root = folder.manifest.official_root
     config, _ = configuration(Path(root) if root else None)
     named = {one.api_key_env for one in (*config.models.values(), *folder.manifest.models.values())}
