@@ -58,7 +58,8 @@ def test_neuroscan_whose_header_does_not_show_the_width_of_a_sample(
     )
     path = write_neuroscan(tmp_path / "a.cnt", counts, stated, microvolts, [(200, 7)], spare=stated == 2000)
     traces, length = read_recording(path), 1900 if stated == 1900 else 2000
-    assert pytest.approx(counts[:length] * microvolts, rel=1e-5) == np.array([one.read() for one in traces.channels]).T
+    read = np.array([one.read() for one in traces.channels]).T
+    np.testing.assert_allclose(read, counts[:length] * microvolts, rtol=1e-5, strict=True)
     assert traces.annotations == [(2, 0, "7")]
 
 
