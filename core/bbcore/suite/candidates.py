@@ -3,6 +3,7 @@
 from collections import defaultdict
 from collections.abc import Callable, Hashable, Iterable, Iterator
 from dataclasses import dataclass, replace
+from functools import cached_property, partial
 from itertools import zip_longest
 from typing import TypeVar
 
@@ -26,11 +27,15 @@ class Candidate:
     task: Task
     recordings: Group
     seed: int
-    instead: "Candidate | None" = None
-    """Tried if this one gives no instance."""
+    make_instead: "Callable[[], Candidate] | None" = None
     more_runs: tuple[Group, ...] = ()
     other_people: tuple[Group, ...] = ()
     """Like `more_runs`, all that could serve, in order. The build takes the first that fit."""
+
+    @cached_property
+    def instead(self) -> "Candidate | None":
+        """Tried if this one gives no instance. Few are, so it is made on first use."""
+        return self.make_instead() if self.make_instead else None
 
     @property
     def person(self) -> tuple[str, str]:
@@ -59,26 +64,24 @@ def candidates(task: Task, recordings: Iterable[Recording], seed: int) -> list[C
     people: dict[tuple[str, str], list[Recording]] = defaultdict(list)
     for recording in recordings:
         people[recording.dataset, recording.person].append(recording)
-    needs, real, simulated = task.spec.needs, [], []
+    needs, real, simulated = task.spec.needs, list[Candidate](), list[Candidate]()
     fitting = {person: groups for person, own in people.items() if (groups := list(_groups(needs, own)))}
     cohorts = _cohorts(task, fitting, seed) if needs.other_people[1] else {}
+
+    def bound(person: tuple[str, str], draw: int, group: Group, *fallbacks: Group) -> Candidate:
+        runs = _after(fitting[person].index(group), fitting[person]) if needs.more_runs[1] else ()
+        own_seed = derive_seed(seed, task.id, [recording.content for recording in group], draw)
+        make_instead = partial(bound, person, draw, *fallbacks) if fallbacks else None
+        return Candidate(task, group, own_seed, make_instead, runs, cohorts.get(person, ()))
+
     for person, groups in fitting.items():
-
-        def bound(group: Group, draw: int, own: list[Group] = groups, who: tuple[str, str] = person) -> Candidate:
-            runs = _after(own.index(group), own) if needs.more_runs[1] else ()
-            own_seed = derive_seed(seed, task.id, [recording.content for recording in group], draw)
-            return Candidate(task, group, own_seed, more_runs=runs, other_people=cohorts.get(who, ()))
-
-        if groups[0][0].simulated:
+        if not groups[0][0].simulated:
+            real += [bound(person, draw, group) for draw in range(task.spec.per_recording) for group in groups]
+        elif task.spec.track != "challenge" or len(simulated) < SIMULATED_CHALLENGES:
             # One instance for each simulated person, so that they do not swamp the real ones.
-            chain = None
-            for group in sorted(groups, key=lambda group: _preference(task, group[0])):
-                chain = replace(bound(group, 0), instead=chain)
-            simulated += [chain] if chain else []
-        else:
-            real += [bound(group, draw) for draw in range(task.spec.per_recording) for group in groups]
-    real = in_turn(in_turn(real, lambda found: found.person), lambda found: found.recordings[0].dataset)
-    return real + simulated[: SIMULATED_CHALLENGES if task.spec.track == "challenge" else None]
+            preferred = sorted(groups, key=lambda group: _preference(task, group[0]))[::-1]
+            simulated.append(bound(person, 0, *preferred))
+    return in_turn(in_turn(real, lambda found: found.person), lambda found: found.recordings[0].dataset) + simulated
 
 
 def bound_to(task: Task, recordings: list[Recording], seed: int) -> Candidate:
