@@ -3,6 +3,7 @@
 import edfio
 import numpy as np
 import pytest
+from scipy import signal
 
 from bbcore import kit
 from bbcore.recordings.channels import channel_type, plain_name, resolve
@@ -12,6 +13,16 @@ def test_a_sines_power_is_half_its_squared_amplitude():
     spectrum = kit.welch(10 * np.sin(2 * np.pi * 10 * np.arange(2560) / 128), 128)
     assert spectrum.power(8, 13) == pytest.approx(50)
     assert spectrum.within(8, 13).freqs[[0, -1]].tolist() == [8, 12.5]
+
+
+@pytest.mark.parametrize("shape", [(5000,), (3, 2777), (4, 2, 1000)])
+@pytest.mark.parametrize(("sfreq", "seconds"), [(250, 2), (125, 1), (99.7, 4), (500, 2)])
+def test_welch_is_scipys(shape, sfreq, seconds):
+    data = np.random.default_rng(0).normal(30, 10, shape)
+    freqs, density = signal.welch(data, sfreq, nperseg=round(seconds * sfreq))
+    spectrum = kit.welch(data, sfreq, seconds)
+    np.testing.assert_array_equal(spectrum.freqs, freqs)
+    np.testing.assert_allclose(spectrum.density, density, rtol=1e-11)
 
 
 def test_r_peaks_are_found_among_tall_t_waves():

@@ -29,10 +29,10 @@ def test_a_margin_is_thrice_what_a_symmetric_hann_window_moves(name, tmp_path, m
     """SciPy's and MNE's window is periodic, and NumPy's and MATLAB's is symmetric."""
     task, seen = {}, []
     exec(next(one for one in load_tasks() if one.id == name).source.text, task)
-    welch = signal.welch
+    periodic = signal.get_window
 
-    def symmetric(data, sfreq, window, nperseg):
-        return welch(data, sfreq, np.hanning(nperseg))
+    def symmetric(_, size):
+        return np.hanning(size)
 
     instances = select_instances(RunSpec(tasks=[name], per_task=6))
     assert len(instances) == 6
@@ -40,14 +40,15 @@ def test_a_margin_is_thrice_what_a_symmetric_hann_window_moves(name, tmp_path, m
     for one in instances:
         lay_out(one, tmp_path / one.id)
         readings = []
-        for estimator in (welch, symmetric):
-            monkeypatch.setattr(signal, "welch", estimator)
+        for window in (periodic, symmetric):
+            monkeypatch.setattr(signal, "get_window", window)
             with contextlib.chdir(tmp_path / one.id):
                 task["near_tie"](one.parameters)
                 answer = task["kit"].plain(task["solve"](one.parameters))
             assert mark(one, answer, tmp_path / one.id) == (100, {})
             readings.append(seen.copy())
             seen.clear()
+        assert not np.array_equal(readings[0][-1][0], readings[1][-1][0]), "the window was not changed"
         for (first, share), (second, _) in zip(*readings, strict=True):
             near = np.abs(np.ravel(first) - 1) < 0.15
             assert 3 * np.abs(np.ravel(first - second))[near].max(initial=0) < share

@@ -7,7 +7,7 @@ from dataclasses import dataclass
 import numpy as np
 from numpy.random import Generator
 
-from bbcore.recordings.simulator.waves import background, bump, channels, event_times, generator, rhythm
+from bbcore.recordings.simulator.waves import add_source, background, bump, channels, event_times, generator, rhythm
 from bbcore.recordings.sources import Source
 from bbcore.recordings.traces import Array
 
@@ -57,8 +57,11 @@ def waking(
 
     def eeg() -> Array:
         heart = ecg()[:: ECG_RATE // EEG_RATE]
-        brain = _brain(*generators("brain"), state, seconds, gains or {}) + (added() if added else 0)
-        return brain + _interference(*generators("interference"), state, heart)
+        scalp = _brain(*generators("brain"), state, seconds, gains or {})
+        if added:
+            scalp += added()
+        scalp += _interference(*generators("interference"), state, heart)
+        return scalp
 
     ecg = functools.cache(lambda: _ecg(*generators("heart"), state, seconds))
     scalp = channels([f"EEG {name}" for name in SITES], "uV", EEG_RATE, seconds, eeg)
@@ -89,7 +92,7 @@ def _brain(person: Generator, rng: Generator, state: State, seconds: int, gains:
     names = ("theta", "beta", "left_alpha", "right_alpha", "left_frontal_alpha", "right_frontal_alpha")
     for name, (x, y, centre, width, microvolts) in zip(names, sources, strict=True):
         wave = gains.get(name, 1) * rhythm(rng, samples, EEG_RATE, centre, width)
-        eeg += microvolts * np.outer(spread(x, y, 0.5), wave)
+        add_source(eeg, microvolts, spread(x, y, 0.5), wave)
     result: Array = eeg
     return result
 
@@ -97,15 +100,15 @@ def _brain(person: Generator, rng: Generator, state: State, seconds: int, gains:
 def _interference(person: Generator, rng: Generator, state: State, ecg: Array) -> Array:
     """Mains hum, amplifier noise, the heart's field and blinks."""
     times, seconds = np.arange(len(ecg)) / EEG_RATE, len(ecg) / EEG_RATE
-    hum = np.outer(person.uniform(0.3, 4, len(SITES)), np.sin(2 * np.pi * person.choice([50, 60]) * times))
+    noise = rng.standard_normal((len(SITES), len(ecg)))
+    add_source(noise, 1, person.uniform(0.3, 4, len(SITES)), np.sin(2 * np.pi * person.choice([50, 60]) * times))
     heart_axis = person.uniform(0, 2 * np.pi)
     heart_gains = _PLACES @ (np.cos(heart_axis), np.sin(heart_axis)) + person.normal(0, 0.3, len(SITES))
-    noise = hum + rng.normal(0, 1, hum.shape) + person.uniform(6, 14) * np.outer(heart_gains, ecg)
+    add_source(noise, person.uniform(6, 14), heart_gains, np.ascontiguousarray(ecg))
     for blink in event_times(rng, seconds, state.blinks_per_minute, 1.0) if state.blinks_per_minute else ():
         near = slice(int((blink - 1) * EEG_RATE), int((blink + 1) * EEG_RATE))
         noise[:, near] += rng.uniform(80, 180) * np.outer(spread(0, 1.15, 0.45), bump(times[near], blink, 0.07))
-    result: Array = noise
-    return result
+    return noise
 
 
 def _ecg(person: Generator, rng: Generator, state: State, seconds: int) -> Array:
@@ -115,17 +118,12 @@ def _ecg(person: Generator, rng: Generator, state: State, seconds: int) -> Array
     breathing_hz, swing = person.uniform(0.18, 0.32), person.uniform(0.02, 0.07)
     r_wave, t_wave = person.uniform(0.7, 1.3), person.uniform(0.25, 0.55)
     ecg = 0.08 * np.sin(2 * np.pi * breathing_hz * times) + rng.normal(0, 0.012, times.size)
+    waves = ((-0.16, 0.022, 0.12), (-0.025, 0.008, -0.1), (0, 0.01, 1), (0.028, 0.009, -0.22), (0.25, 0.045, t_wave))
+    delays, widths, heights = np.transpose(waves)[..., None]
     beat = rng.uniform(0.2, 0.8)
     while beat < seconds:
-        waves = (
-            (-0.16, 0.022, 0.12),
-            (-0.025, 0.008, -0.1),
-            (0, 0.01, 1),
-            (0.028, 0.009, -0.22),
-            (0.25, 0.045, t_wave),
-        )
         near = slice(max(0, int((beat - 0.3) * ECG_RATE)), int((beat + 0.5) * ECG_RATE))
-        for delay, width, height in waves:
-            ecg[near] += r_wave * height * bump(times[near], beat + delay, width)
+        for wave in r_wave * heights * bump(times[near], beat + delays, widths):
+            ecg[near] += wave
         beat += interval * (1 + swing * np.sin(2 * np.pi * breathing_hz * beat) + rng.normal(0, 0.015))
     return ecg

@@ -25,9 +25,13 @@ def generator(seed: int, *parts: object) -> Generator:
 
 
 def _shaped_noise(rng: Generator, rows: int, samples: int, gain: Array) -> Array:
-    noise = np.fft.irfft(np.fft.rfft(rng.standard_normal((rows, samples))) * gain, samples)
-    shaped: Array = noise / noise.std(axis=1, keepdims=True)
-    return shaped
+    noise = rng.standard_normal((rows, samples))
+    spectrum = np.fft.rfft(noise)
+    spectrum *= gain
+    np.fft.irfft(spectrum, samples, out=noise)
+    for row in noise:  # which stays in the processor's cache
+        row /= row.std()
+    return noise
 
 
 def background(rng: Generator, rows: int, samples: int, sfreq: float, exponent: float) -> Array:
@@ -43,7 +47,13 @@ def rhythm(rng: Generator, samples: int, sfreq: float, centre: float, width: flo
     return wave
 
 
-def bump(axis: Array, centre: float, width: float) -> Array:
+def add_source(eeg: Array, size: float, gains: Array, wave: Array) -> None:
+    """`eeg += size * np.outer(gains, wave)`, a row at a time, which spares two large arrays."""
+    for row, gain in zip(eeg, gains, strict=True):
+        row += size * (gain * wave)
+
+
+def bump(axis: Array, centre: float | Array, width: float | Array) -> Array:
     return np.exp(-0.5 * ((axis - centre) / width) ** 2)
 
 

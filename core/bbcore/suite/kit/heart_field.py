@@ -75,9 +75,16 @@ def _prediction_errors(pieces: Sequence[Array], order: int) -> Array:
     gram = products[:-count, :-count]
     gram += (1e-5 * np.median(np.diag(gram)) + 1e-12) * np.eye(len(gram))
     factors = linalg.solve(gram, products[:-count, -count:], assume_a="pos").reshape(order, count, count)
-    return np.hstack(
-        [one[:, order:] - sum(factors[at].T @ one[:, at : at - order] for at in range(order)) for one in pieces]
-    )
+    return np.hstack([one[:, order:] - _predicted(one, factors) for one in pieces])
+
+
+def _predicted(data: Array, factors: Array) -> Array:
+    order = len(factors)
+    total: Array = factors[0].T @ data[:, :-order]
+    term = np.empty_like(total)
+    for at in range(1, order):
+        total += np.matmul(factors[at].T, data[:, at : at - order], out=term)
+    return total
 
 
 def _lagged_products(data: Array, order: int) -> Array:

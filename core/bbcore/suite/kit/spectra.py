@@ -5,7 +5,8 @@ from dataclasses import dataclass
 from typing import Any
 
 import numpy as np
-from scipy import signal, stats
+from numpy.lib.stride_tricks import sliding_window_view
+from scipy import fft, signal, stats
 
 from bbcore.recordings.traces import Array
 from bbcore.suite.kit.signals import Signals
@@ -46,7 +47,17 @@ class Spectrum:
 
 def welch(data: Array, sfreq: float, seconds: float = 2) -> Spectrum:
     """Hann windows of this length, with half overlap and each segment's mean removed."""
-    return Spectrum(*signal.welch(data, sfreq, window="hann", nperseg=round(seconds * sfreq)))
+    data, size = np.asarray(data), round(seconds * sfreq)
+    if data.dtype != np.float64 or data.strides[-1] != data.itemsize or not 1 < size <= data.shape[-1]:
+        return Spectrum(*signal.welch(data, sfreq, window="hann", nperseg=size))
+    # SciPy transforms one segment at a time. This is its arithmetic, in its order, on all of them at once.
+    window = signal.get_window("hann", size)
+    window = window * (1 / np.sqrt(np.cumsum(window**2)[-1] / (1 / sfreq)))
+    segments = sliding_window_view(data, size, axis=-1)[..., :: size - size // 2, :]
+    spectra = fft.rfft((segments - segments.mean(axis=-1, keepdims=True)) * window)
+    power = np.ascontiguousarray((spectra.real**2 + spectra.imag**2).swapaxes(-1, -2))
+    power[..., 1 : None if size % 2 else -1, :] *= 2
+    return Spectrum(fft.rfftfreq(size, 1 / sfreq), power.mean(axis=-1))
 
 
 def band_pass(data: Array, sfreq: float, low: float, high: float, order: int = 4) -> Array:
