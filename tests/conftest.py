@@ -14,7 +14,6 @@ from bbcore.base import locations
 from bbcore.base.garbage import lasting_objects
 from bbcore.runner.plan import demo_spec
 from bbcore.runner.selection import select_instances
-from bbcore.sandbox import server as sandbox_server
 from bbcore.store.folder import run_names
 from scripted import ScriptedServer
 
@@ -57,9 +56,9 @@ def forked_processes():
 
 
 @pytest.fixture
-def new_fork_servers(monkeypatch):
-    """Each is a new interpreter, as for a user, and so has its own seed for the order of sets."""
-    monkeypatch.setattr(sandbox_server, "_spawn", forking.new_server)
+def other_fork_servers(monkeypatch):
+    """They come from another interpreter than the usual ones, and so have another seed for the order of sets."""
+    monkeypatch.setenv(forking.SET_VARIABLE, "other")
 
 
 @pytest.fixture(autouse=True)
@@ -97,9 +96,12 @@ def server():
 
 
 @pytest.fixture(scope="session")
-def bare_python(tmp_path_factory):
+def bare_python():
     """An environment with no libraries. A run whose cells need none saves its fork server's imports with it."""
-    venv.create(folder := tmp_path_factory.mktemp("bare"), symlinks=True)
+    folder = forking.bare_environment()
+    with FileLock(folder.with_suffix(".lock")):
+        if not folder.exists():
+            venv.create(folder, symlinks=True)
     return str(folder)
 
 

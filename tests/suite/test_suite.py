@@ -94,7 +94,7 @@ def test_an_estimate_is_an_upper_bound_until_the_instances_are_built(tmp_path, m
 def test_instances_repeat_for_a_seed_wherever_they_are_built(tmp_path, monkeypatch, request):
     together = select_instances(RunSpec(tasks=["band_power", "eye_state", "spindle_detection"], per_task=2))
     reseeded = select_instances(RunSpec(tasks=["eye_state"], per_task=2, seed=1))
-    request.getfixturevalue("new_fork_servers")
+    request.getfixturevalue("other_fork_servers")
     monkeypatch.setenv("BBTUI_DATA", str(tmp_path / "afresh"))
     alone = select_instances(RunSpec(tasks=["eye_state"], datasets=["simulated"], per_task=2))
     assert (len(together), len(alone)) == (6, 2)

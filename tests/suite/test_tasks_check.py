@@ -5,7 +5,7 @@ from bbcore.suite.template import write_task
 from helpers import bbtui, bbtui_json
 
 
-def test_every_task_is_proved_on_one_instance(first_instances, new_fork_servers):
+def test_every_task_is_proved_on_one_instance(first_instances, other_fork_servers):
     proofs = bbtui_json("tasks", "check", "--track", "guided", "--per-task", 1)
     assert [proof["task"] for proof in proofs] == [task.id for task in load_tasks() if task.spec.track == "guided"]
     sizes = {task.id: 2 if task.spec.twins else 1 for task in load_tasks()}

@@ -70,6 +70,8 @@ _BUILT_AHEAD = (
     "openai.types.chat:ChatCompletion",
 )
 """Pydantic models whose validators are otherwise made at each runner's first call."""
+SET_VARIABLE = "FORK_PARENTS_SET"
+"""For each of its values, fork servers have parents of their own."""
 _LIBRARY_BYTES = 192 * 2**20
 _FIRST_ENVIRONMENT = dict(os.environ)
 new_server, new_probe = server._spawn, probe._spawn
@@ -83,6 +85,11 @@ def session():
         with open(alive, "r+b", buffering=0):
             os.environ[fork_parent.FOLDER_VARIABLE] = _FIRST_ENVIRONMENT[fork_parent.FOLDER_VARIABLE] = folder
             yield
+
+
+def bare_environment():
+    """Where the `bare_python` fixture lies."""
+    return _address("bare")
 
 
 def install(set_attribute):
@@ -103,10 +110,11 @@ def forked_runner(folder, lock_descriptor, environment):
 
 def forked_server(python, settings, log):
     """Stands in for `server._spawn`."""
-    if python != sys.executable or not settings["shares_imports"] or sys.platform != "linux":
+    is_usual = python == sys.executable or Path(python).is_relative_to(bare_environment())
+    if not is_usual or not settings["shares_imports"] or sys.platform != "linux":
         return new_server(python, settings, log)
     imports = json.dumps([worker.__file__, settings["import_paths"], settings["preload"], settings["warm_up"]])
-    address = _address(digest(imports))
+    address = _address(digest(python, imports, os.environ.get(SET_VARIABLE)))
     command = [python, *worker.PYTHON_OPTIONS, str(Path(__file__).with_name("sandbox_parent.py")), imports]
     own_home = server._clean_environment(address.parent) | {"MPLCONFIGDIR": str(address.with_name("matplotlib"))}
     fork_parent.start(address, command, own_home)
@@ -189,6 +197,7 @@ def _serve():
         pkgutil.resolve_name("litellm.utils:get_model_cost_key")("unlisted")  # indexes the price list
         if not syscalls.seccomp_obstacle():
             syscalls.compiled_filter()
+            importlib.import_module("landlock")
     fork_parent.serve(listener, alive, _become)
 
 
