@@ -7,10 +7,12 @@ from collections.abc import Callable, Collection
 from typing import ClassVar
 
 from rich.text import Text
-from textual import on, work
+from textual import work
 from textual.app import ComposeResult
 from textual.binding import Binding, BindingType
-from textual.widgets import Static, TabbedContent, TabPane
+from textual.containers import Vertical
+from textual.widget import Widget
+from textual.widgets import Static
 
 import bbcore
 from bbcore import UsageError
@@ -26,9 +28,11 @@ from bbtui.screens.run_tables import Scores, scores_table
 from bbtui.state.run_view import RunView
 from bbtui.widgets.key_bar import KeyBar
 from bbtui.widgets.run_header import RunHeader
-from bbtui.widgets.tabs import Tabs, tab_bindings
+from bbtui.widgets.tab_line import TabLine
+from bbtui.widgets.tabs import tab_bindings
 from bbtui.widgets.title_bar import TitleBar
 
+_TABS = ("live", "results", "scores", "errors")
 _LIVE_POLL_SECONDS, _IDLE_POLL_SECONDS = 0.5, 1
 _SCORES_SECONDS = 2
 _SCORES_SHARE = 0.05
@@ -38,8 +42,9 @@ _SCORES_SHARE = 0.05
 class RunScreen(BaseScreen[None]):
     """With `query`, a filter, or `only`, a set of attempts' ids, it opens on those results."""
 
+    AUTO_FOCUS = ""
     BINDINGS: ClassVar[list[BindingType]] = [
-        *tab_bindings(("live", "results", "scores", "errors")),
+        *tab_bindings(_TABS),
         Binding("p", "pause", "Pause", tooltip="Start no attempt, and hold those in flight."),
         Binding("r", "resume", "Resume"),
         Binding("s", "stop", "Stop", tooltip="Let the attempts in flight end. Press again to cut them off."),
@@ -53,9 +58,12 @@ class RunScreen(BaseScreen[None]):
         super().__init__()
         self._folder, self._view = folder, RunView(folder)
         watching = folder.is_live() and not query and only is None
-        self._tabs = Tabs(initial="live-tab" if watching else "results-tab")
+        self._tabs = TabLine(_TABS, "live" if watching else "results")
         self._live, self._results = LivePane(self._view, self._confirm), ResultsPane(self._view, query, only)
         self._scores, self._errors = scores_table(folder.manifest), ErrorsPane(self._view)
+        legend = Static(Text(text.score_legend(folder.manifest.instances_by_track)), classes="line muted")
+        scores = Vertical(self._scores, Static(id="standing", classes="line"), legend)
+        self._panes = dict(zip(_TABS, (self._live, self._results, scores, self._errors), strict=True))
         self._keys_for: tuple[object, ...] = ()
         self._stop_was_sent = False
         self._scores_for: tuple[object, ...] = ()
@@ -65,18 +73,14 @@ class RunScreen(BaseScreen[None]):
     def compose(self) -> ComposeResult:
         yield TitleBar(self._folder.name)
         yield RunHeader(self._view)
-        with self._tabs:
-            yield TabPane("1 Live", self._live, id="live-tab")
-            yield TabPane("2 Results", self._results, id="results-tab")
-            legend = Static(Text(text.score_legend(self._folder.manifest.instances_by_track)), classes="line muted")
-            yield TabPane("3 Scores", self._scores, Static(id="standing", classes="line"), legend, id="scores-tab")
-            yield TabPane("4 Errors", self._errors, id="errors-tab")
+        yield self._tabs
+        yield from self._panes.values()
         yield KeyBar()
 
     def on_mount(self) -> None:
+        self._show_tab()
         self.call_after_refresh(self._poll)
 
-    @on(TabbedContent.TabActivated)
     def on_screen_resume(self) -> None:
         self._wake.set()
 
@@ -97,7 +101,7 @@ class RunScreen(BaseScreen[None]):
 
     async def _draw(self, state: State) -> None:
         """Only the tab that can be seen."""
-        tab = self._tabs.active.removesuffix("-tab")
+        tab = self._tabs.active
         if (keys_for := (state.status, bool(state.message), bool(self._errors_left))) != self._keys_for:
             self._stop_was_sent &= self._view.is_live
             self._keys_for = keys_for
@@ -174,7 +178,16 @@ class RunScreen(BaseScreen[None]):
         }.get(action, True)
 
     def action_tab(self, number: int) -> None:
-        self._tabs.go_to(number)
+        self._tabs.active = _TABS[number - 1]
+        self._tabs.refresh()
+        self._show_tab()
+        self._wake.set()
+
+    def _show_tab(self) -> None:
+        for name, pane in self._panes.items():
+            pane.display = name == self._tabs.active
+        inside = self._panes[self._tabs.active].walk_children(Widget)
+        self.set_focus(next(widget for widget in inside if widget.can_focus and widget.display))
 
     def action_only_failures(self) -> None:
         self.action_tab(2)

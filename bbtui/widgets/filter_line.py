@@ -2,7 +2,9 @@
 
 import re
 
+from textual.geometry import Size
 from textual.message import Message
+from textual.reactive import Reactive
 from textual.suggester import Suggester
 from textual.timer import Timer
 from textual.widgets import Input
@@ -26,6 +28,8 @@ class _Terms(Suggester):
 
 
 class FilterLine(Input):
+    virtual_size = Reactive(Size(0, 0))  # its size does not follow its text, so typing needs no new layout
+
     class Settled(Message):
         """The user has stopped typing for a moment."""
 

@@ -87,6 +87,7 @@ class RowTable(ScrollView, Generic[Row], can_focus=True):
         self._announced: Row | None = None
         self._lines: dict[tuple[object, ...], Strip] = {}
         self._room = 0
+        self._looks: dict[str | None, Style] = {}
         self._shape: tuple[tuple[int, int, bool], ...] = ()
         """Of each column that is being drawn: its place, its width, and whether it is aligned right."""
 
@@ -162,6 +163,7 @@ class RowTable(ScrollView, Generic[Row], can_focus=True):
     def render_lines(self, crop: Region) -> list[Strip]:
         self._room = self.scrollable_content_region.width  # it takes longer to find than a line does to draw
         self._shape = tuple((place, width, self._columns[place].right) for place, width in self._widths().items())
+        self._looks = {}
         return super().render_lines(crop)
 
     def render_line(self, y: int) -> Strip:
@@ -184,7 +186,10 @@ class RowTable(ScrollView, Generic[Row], can_focus=True):
         return self._lines[key]
 
     def _style(self, component: str | None) -> Style:
-        return self.get_component_rich_style(f"row-table--{component}") if component else self.rich_style
+        if component not in self._looks:
+            style = self.get_component_rich_style(f"row-table--{component}") if component else self.rich_style
+            self._looks[component] = style
+        return self._looks[component]
 
     def _heading(self, column: Column) -> str:
         return column.heading + {column.key: "▲", f"-{column.key}": "▼"}.get(self.sorted_by or "none", "")

@@ -6,7 +6,6 @@ from collections.abc import Iterable, Sequence
 from pathlib import Path
 from typing import Any
 
-from bbcore.runner import own_data
 from bbcore.store.folder import RunFolder
 
 _SECRET_NAME = re.compile(r"(KEY|TOKEN|SECRET|PASSWORD)$")
@@ -16,6 +15,8 @@ _SHORTEST_KEY = 12
 
 def closed_datasets(folder: RunFolder, datasets: Iterable[str]) -> set[str]:
     """Those that may not be passed on."""
+    from bbcore.runner import own_data  # opening a run need not wait for the datasets' cards
+
     is_official = folder.manifest.official_root or folder.manifest.imported_from
     return set(datasets) if is_official else set(own_data.private_among(set(datasets)))
 
