@@ -95,6 +95,11 @@ def test_baselines_neither_fail_a_model_nor_stand_in_for_it():
     assert not bbcore.analyse("old", "alone", fail_under=50).gate["passed"]
     assert "no counterpart" in bbcore.diff("old", "new", fail_if_worse=0).gate["reasons"][0]
     assert "80.0 points worse" in bbcore.diff("old:x", "new:y", fail_if_worse=0).gate["reasons"][0]
+    given_run("agent", [*records_of(90, model="x", paradigm="brainagent"), *silent])
+    assert "no counterpart" in bbcore.diff("agent", "new:y", fail_if_worse=0).gate["reasons"][0]
+    given_run("low", [*records_of(5, model="x"), *records_of(100, model="baseline/reference")])
+    assert bbcore.diff("low", "new:y", fail_if_worse=0).gate["passed"]
+    assert bbcore.diff("old", "alone", fail_if_worse=0).gate["passed"]
 
 
 def test_each_track_is_held_to_the_limit_and_a_short_run_can_be_held_against_a_full_one():

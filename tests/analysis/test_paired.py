@@ -76,6 +76,17 @@ def test_a_steady_gap_on_four_tasks_needs_two_more_and_no_number_of_instances_wo
     assert picked(found.rows("settle"), *keys)[-1] == [2, cost, None, None]
 
 
+def test_the_cost_to_settle_has_the_scoring_that_counts_and_no_other_rescore():
+    def rescore(record, number, cost):
+        paid = record.model_copy(update={"recheck": number, "usage": {"parser": Usage(1, 1, cost=cost)}})
+        return paid.model_copy(update={"outcome": None}), paid.without_spending()
+
+    first = gains("b", [20] * 4, usage={"target": Usage(1, 1, cost=0.5), "parser": Usage(1, 1, cost=None)})
+    later = [line for one in first for line in (*rescore(one, 1, 8), *rescore(one, 2, 0.25), rescore(one, 3, 16)[0])]
+    given_run("run", gains("a", [0] * 4) + first + later)
+    assert picked(bbcore.diff("run:a", "run:b").rows("settle"), "more_tasks", "more_tasks_cost")[-1] == [2, 2.5]
+
+
 def test_noisy_answers_are_settled_by_repeats_or_instances():
     rng, names = np.random.default_rng(3), [f"{chr(97 + task)}{n}" for task in range(20) for n in range(2)]
     scores = itertools.product((("a", 45), ("b", 54)), names, (1, 2))

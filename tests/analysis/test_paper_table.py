@@ -44,6 +44,15 @@ def test_the_other_formats_hold_the_same(published):
     assert found.frame()["sleep"].tolist()[:3] == [70, 30, 100]
 
 
+def test_a_subset_with_the_name_of_another_column_or_key_keeps_its_own_score():
+    names = ["time", "easy", "numeric", "sim", "source", "baseline", "ci"]
+    given_run("run", [ended(f"a{n}", n, subset=name) for n, name in enumerate(names)])
+    (row,) = bbcore.paper_table("run").flat_rows()
+    assert [row[f"{name}_subset"] for name in names] == list(range(7)) and row["baseline"] is False
+    (row,) = bbcore.paper_table("run", columns=["time", "time_subset", "easy"]).rows("table")
+    assert (row["time"], row["time_subset"], row["easy"]) == (14, 0, 3)
+
+
 def test_errors_earn_no_bold_and_bring_the_coverage():
     scores = {"a": (50, 50, 50), "b": (40, 40, 40), "lucky": (100, None, None)}
     given_run("run", [ended(f"{t}1", s, model=m) for m in scores for t, s in zip("abc", scores[m], strict=True)])

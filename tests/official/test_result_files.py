@@ -5,8 +5,18 @@ import json
 import pytest
 
 import bbcore
+from analysis_helpers import ended, given_run, picked
 from bbcore.base.errors import UsageError
+from bbcore.checks.verdict import NO_REPORT, SKIPPED, Verdict
+from bbcore.models.client import Usage
+from bbcore.models.config import ModelSettings
+from bbcore.official.exporting import export_results
 from bbcore.official.importing import import_results
+from bbcore.scoring.checking import result_of
+from bbcore.store.folder import RunFolder, find_run
+from bbcore.store.formats import TryResult
+from bbcore.store.settings import each_stored
+from bbcore.suite.instance import Check
 from helpers import bbtui
 
 
@@ -32,6 +42,11 @@ def test_the_sample_gives_the_authors_aggregate_and_blames_the_right_party(offic
         ("error", "parser_fault"),
     ]
     assert rows[-1][1] == pytest.approx(470.8333 / 6.5, abs=1e-3)
+    shown, report = bbcore.open_run("theirs").show(), bbcore.analyse("theirs")
+    row = report.rows("leaderboard")[-1]
+    assert {one["cached_share"] for one in (row, shown, *shown["attempts"], *shown["health"])} == {None}
+    assert row["tokens"] == 11231 + 544 + 602  # their total, and the failed attempt's trace
+    assert "by unit leave out 1 failed attempt," in report.warnings[0]
     (tmp_path / "again.json").write_text(bbtui("export", "theirs", "--format", "official").stdout)
     import_results(tmp_path / "again.json", "again")
     assert scores("again") == scores("theirs")
@@ -52,6 +67,45 @@ def test_export_then_import_changes_no_score_of_our_own_suite(demo, tmp_path):
     for name in ("reference", "careless", "silent"):
         import_results(tmp_path / f"out/baseline_{name}-codeact-off-1.json", name)
         assert scores(name) == scores(demo.path, f"baseline/{name}")
+
+
+def test_export_then_import_keeps_marks_twins_and_the_checks_of_a_failed_attempt(tmp_path, monkeypatch):
+    def checks(verdict):
+        return [
+            result_of(Check.model_construct(id=name, unit=unit, mode="m", weight=50, field=name, reference=1), found)
+            for name, unit, found in (("usability", "categorical", verdict), ("text", "semantic", SKIPPED))
+        ]
+
+    def attempt(instance, verdict, **facts):
+        facts |= {"checks": [check.mark for check in checks(verdict)], "skipped": 1, "effort_sent": "low"}
+        record = ended(instance, 100 * verdict.score, paper_score=50 * verdict.score, **facts)
+        return TryResult(record=record.model_copy(update={"number": 2}), checks=checks(verdict))
+
+    results = [
+        attempt("a1", Verdict(1.0, ""), twin="sound", usability="usable"),
+        attempt("a2", Verdict(0.0, ""), twin="faulty", usability="usable"),
+        attempt("b1", NO_REPORT, twin="sound", ending="turn_limit", usage={"target": Usage(cost=None)}),
+    ]
+    models = each_stored({"m": ModelSettings(model="lab/x"), "reader": ModelSettings(model="other/x")})
+    folder = given_run("own", [ended("a1", 0), *(one.record for one in results)], models=models, parser="reader")
+    monkeypatch.setattr(RunFolder, "instances", lambda _: [])  # an export reads only an official case's name there
+    for one in results:
+        folder.try_folder(one.record.attempt, 2).save(one, durable=False)
+    for source, name in (("own", "once"), ("once", "twice")):
+        exported = export_results(find_run(source), folder.manifest.arms[0], 1, "guided")
+        (tmp_path / name).write_text(json.dumps(exported))
+        import_results(tmp_path / name, name)
+    own, imported = bbcore.analyse("own"), bbcore.analyse("twice")
+    keys = "retried", "self_parsed", "effort_sent", "skipped_checks", "tokens", "score"
+    assert picked(imported.rows("leaderboard"), *keys)[-1] == [1, True, "low", 3, None, pytest.approx(100 / 3)]
+    for analysis in ("twins", "units"):
+        assert [row | {"run": "own"} for row in imported.rows(analysis)] == own.rows(analysis) != []
+    assert imported.warnings == own.warnings
+
+
+def test_an_import_does_not_say_that_a_model_never_reasoned():
+    given_run("run", [ended("a1", 50, effort=effort) for effort in ("off", "high")], imported_from="r.json")
+    assert picked(bbcore.analyse("run").rows("effort"), "tokens_per_attempt", "reasoning_per_attempt")[1] == [15, None]
 
 
 def result_file(path, *entries, planned=0):

@@ -148,10 +148,11 @@ def _spending(one: ArmResults) -> Record:
     own = one.scored
     costs, tokens = own.spent("cost", "target"), own.spent("input", "target") + own.spent("output", "target")
     is_known = not (np.isnan(costs) & (tokens == 0)).any()
+    is_split = is_known and not one.manifest.imported_from
     return {
         "cost_per_attempt": None if np.isnan(costs).any() else mean(costs.tolist()),
         "tokens_per_attempt": mean(tokens.tolist()) if is_known else None,
-        "reasoning_per_attempt": mean(own.spent("reasoning", "target").tolist()) if is_known else None,
+        "reasoning_per_attempt": mean(own.spent("reasoning", "target").tolist()) if is_split else None,
         "seconds_per_attempt": mean(own.numbers("seconds").tolist()),
     }
 

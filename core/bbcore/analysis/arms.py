@@ -69,8 +69,8 @@ class ArmResults:
 
     def _bare_name(self, name: str) -> str:
         """Another alias or another provider does not make it another model."""
-        models = self.manifest.models
-        return (models[name].model if name in models else name).rpartition("/")[2].casefold()
+        models, imported = self.manifest.models, self.manifest.imported_aliases
+        return (models[name].model if name in models else imported.get(name, name)).rpartition("/")[2].casefold()
 
     def within(self, subsets: Sequence[str]) -> "ArmResults":
         return replace(

@@ -59,7 +59,7 @@ def diff(
     gate = (
         None
         if fail_if_worse is None
-        else difference_gate(_matched(side_a, side_b), side_b, fail_if_worse, min_coverage)
+        else difference_gate(_matched(side_a, side_b), side_a, side_b, fail_if_worse, min_coverage)
     )
     return compare(f"{a} → {b}{narrowed_to(subsets, tracks)}", side_a, side_b, top, gate)
 

@@ -39,6 +39,7 @@ def score_gate(arms: Sequence[ArmResults], runs: Sequence[str], lowest: float, m
 
 def difference_gate(
     pairs: Sequence[tuple[ArmResults, ArmResults]],
+    side_a: Sequence[ArmResults],
     side_b: Sequence[ArmResults],
     allowed: float,
     min_coverage: float | None,
@@ -47,7 +48,7 @@ def difference_gate(
     needed = MIN_COVERAGE if min_coverage is None else min_coverage
     reasons, passes = [], []
     for b in _judged(side_b):
-        counterparts = [a for a, own in pairs if own is b]
+        counterparts = [a for a, own in pairs if own is b and (b.baseline or a in _judged(side_a))]
         if too_few := list(_too_few_attempts(b, needed)):
             reasons += too_few
             continue

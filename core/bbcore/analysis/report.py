@@ -14,6 +14,7 @@ from bbcore.analysis.gate import require_limits, score_gate
 from bbcore.analysis.report_data import Part
 from bbcore.analysis.report_tables import ReportTables
 from bbcore.base.errors import UsageError, require_known
+from bbcore.base.wording import count
 from bbcore.official.standing import standing_of
 from bbcore.store.attempts import Attempts
 from bbcore.store.folder import RunFolder, find_run
@@ -68,9 +69,20 @@ def report_of(
     return Findings(
         ", ".join(folder.name for folder in folders) + narrowed_to(subsets, tracks),
         [describe(folder, arms) for folder in folders],
-        list(warnings_about(folders, arms, tracks)),
+        [*warnings_about(folders, arms, tracks), *_failures_in_no_unit(arms)],
         parts,
     )
+
+
+def _failures_in_no_unit(arms: Sequence[ArmResults]) -> Iterator[str]:
+    """The authors' file lists no checks for a failed attempt."""
+    for one in (one for one in arms if one.manifest.imported_from):
+        failed = one.scored.where(one.scored.having("outcome", "failed"))
+        if unlisted := sum(not one.marks_of(attempt.record) for attempt in failed):
+            yield (
+                f"{one.run}: scores by unit leave out {count(unlisted, 'failed attempt')}, for which its file has "
+                "no checks. Import it with --official DIR."
+            )
 
 
 def _part(arms: Sequence[ArmResults]) -> Part:

@@ -27,7 +27,7 @@ from bbcore.analysis.twins import MISTAKES, makes
 from bbcore.base import wording
 from bbcore.base.prompt_variants import DEFAULT
 from bbcore.base.wording import count
-from bbcore.suite.vocabulary import NEAR_BEST_KNOWN, SUBSETS, short_subset
+from bbcore.suite.vocabulary import DIFFICULTY_WEIGHTS, NEAR_BEST_KNOWN, SUBSETS, short_subset
 
 WITH_ERRORS = "Err=0"
 """The heading of `paper_score`."""
@@ -37,6 +37,14 @@ STAR = (
     f"it takes {LEAST_TASKS} tasks that differ."
 )
 _BRACKETS = "95% intervals over tasks are in brackets; a single task gives none."
+_TAKEN = {
+    *DIFFICULTY_WEIGHTS,
+    *UNITS,
+    *("shared", "cover", "coverage", "sim", "simulated", "errors", "tokens", "cached", "cost", "time", "mpad"),
+    *("run", "model", "paradigm", "effort", "prompt", "track", "baseline", "retried", "partial", "repeats"),
+    *("name", "published", "source", "analysis", "ci"),
+}
+"""Headings and keys that stand beside those of the subsets."""
 
 
 class ReportTables:
@@ -314,7 +322,8 @@ def in_order(subsets: Iterable[str]) -> list[str]:
 
 
 def heading(subset: str) -> str:
-    return short_subset(subset).capitalize()
+    """A table of own questions can give a subset any name, and a table for a paper finds its columns by heading."""
+    return short_subset(subset).capitalize() + " subset" * (subset in _TAKEN)
 
 
 def counted_in(subset: str, *arms: ArmResults) -> Selection:

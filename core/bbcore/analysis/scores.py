@@ -52,7 +52,7 @@ class Row:
     tokens: int | None
     """None if those of an attempt are unknown."""
     cached_share: float | None
-    """The share of the input tokens that came from the provider's cache."""
+    """The share of the input tokens that came from the provider's cache. None for an import too."""
     cost: float | None
     seconds: float
 
@@ -138,6 +138,7 @@ def _sum_in_order(values: Array) -> float:
 def _row(results: ArmResults, subset: str, parts: Sequence[_Sums]) -> Row:
     whole = _Sums(*map(sum, zip(*parts, strict=True)))
     known = {name: value_of(sample.within(subset)) for name, sample in results.known_methods.items()}
+    knows_cache = whole.input and not (whole.uncounted or results.manifest.imported_from)
     return Row(
         **results.names,
         best_known=known.get("best_known"),
@@ -154,7 +155,7 @@ def _row(results: ArmResults, subset: str, parts: Sequence[_Sums]) -> Row:
         errors=whole.errors,
         skipped_checks=whole.skipped_checks,
         tokens=None if whole.uncounted else whole.tokens,
-        cached_share=whole.cached / whole.input if whole.input else None,
+        cached_share=whole.cached / whole.input if knows_cache else None,
         cost=None if whole.unpriced else round(float(whole.cost), 9),
         seconds=round(whole.seconds, 3),
     )

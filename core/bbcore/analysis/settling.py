@@ -24,7 +24,7 @@ def to_settle(paired: Paired, sides: Sequence[ArmResults], level: float) -> Reco
     gaps, tasks = paired.by_instance, len(paired.tasks)
     instances = {gaps.instances[code] for code in gaps.instance.tolist()}
     paid = [one.scored.where(one.scored.column("instance").test(instances.__contains__)) for one in sides]
-    cost = sum(cost for attempts in paid for cost in attempts.spent_by_all("cost").tolist() if cost)
+    cost = sum(cost for attempts in paid for cost in attempts.cost_with_one_scoring().tolist() if cost)
     spent = None if math.isnan(cost) else cost
     repeat_noise = sample_size.repeat_noise(paired, *(one.scores for one in sides))
     needed = sample_size.tasks_needed(paired, level)

@@ -177,7 +177,7 @@ class Run:
             "prompts": manifest.stored_prompts,
             "pending_rescore": PendingRescore(folder).exists(),
             **folder.allowance().model_dump(exclude={"datasets"}),
-            **_spending(journal.usage_so_far(state)),
+            **_spending(journal.usage_so_far(state), folder),
             **health_of(folder, progress).as_json(),
             "attempts": [
                 self._describe(one, review, lost_retries)
@@ -273,15 +273,16 @@ class Run:
             "baseline": is_baseline(record.model),
             "label": review.label(record.attempt) or None,
             "reviewed_score": review.score(record),
-            **_spending(attempt.usage),
+            **_spending(attempt.usage, self._folder),
             "checks": [check.model_dump() for check in result.checks] if result else [],
         }
 
 
-def _spending(usage: dict[Role, Usage]) -> dict[str, Any]:
-    whole = total(usage)
+def _spending(usage: dict[Role, Usage], folder: RunFolder) -> dict[str, Any]:
+    whole, tokens = total(usage), known_tokens(usage)
+    cached_share = None if tokens is None or folder.manifest.imported_from else whole.cached_share
     by_role = {role: asdict(part) for role, part in usage.items()}
-    return {"tokens": known_tokens(usage), "cached_share": whole.cached_share, "cost": whole.cost, "usage": by_role}
+    return {"tokens": tokens, "cached_share": cached_share, "cost": whole.cost, "usage": by_role}
 
 
 @files_in_use()

@@ -168,6 +168,7 @@ class HealthMeter:
         requests = sum((one.requests for one in flying), tally.requests)
         waited = tally.reply_seconds + sum(one.reply_seconds for one in flying)
         cost = sum((total(one.usage) for one in flying), tally.usage).cost
+        target = sum((one.usage.get("target", Usage()) for one in flying), tally.target)
         return ArmHealth(
             **arm._asdict(),
             planned=manifest.planned // len(manifest.arms),
@@ -179,7 +180,7 @@ class HealthMeter:
             rate_limits=requests.rate_limits if tally.is_counted else None,
             helper_rate_limits=requests.helper_rate_limits if tally.is_counted else None,
             latency=round(waited / requests.replies, 3) if requests.replies else None,
-            cached_share=sum((one.usage.get("target", Usage()) for one in flying), tally.target).cached_share,
+            cached_share=None if manifest.imported_from else target.cached_share,
             cost=None if cost is None else round(cost, 9),
             projected_cost=None if cost is None or left is None else round(cost + left.cost, 9),
             seconds_left=seconds,

@@ -13,6 +13,7 @@ from bbcore.checks.official import METRIC_UNITS
 from bbcore.checks.verdict import SKIPPED, CheckResult
 from bbcore.models.client import Usage
 from bbcore.official.metrics import WHOLE_REPORT
+from bbcore.official.result_file import KEPT_AS_THEY_ARE
 from bbcore.scoring.artifacts import Artifacts
 from bbcore.store.arms import Arm
 from bbcore.store.folder import RunFolder, TryFolder
@@ -23,7 +24,7 @@ from bbcore.suite.vocabulary import LEGACY_NAMES
 
 Json = dict[str, Any]
 _METRIC_TYPES = {unit: name for name, unit in reversed(METRIC_UNITS.items())}
-_EXTRAS = {"task", "dataset", "simulated", "ending", "cause", "detail", "track", "ceiling", "best_known", "first_try"}
+_EXTRAS = {"task", "dataset", "difficulty", "simulated", "ending", "cause", "detail", "track", *KEPT_AS_THEY_ARE}
 _TERMINATIONS = {
     "no_action": "missing_action",
     "repeated_failure": "repeated_failure",
@@ -50,6 +51,7 @@ def export_results(folder: RunFolder, arm: Arm, repeat: int, track: str) -> Json
     entries = [_entry(one, folder, instances.get(one.record.instance)) for one in attempts]
     finished = max((one.record.started + one.record.seconds for one in attempts), default=manifest.created)
     models = {"target": arm.model, "parser": manifest.parser, "semantic": manifest.judge, "vlm": manifest.judge}
+    aliases = manifest.imported_aliases | {name: settings.model for name, settings in manifest.models.items()}
     return {
         "experiment": {
             "subset": entries[0]["bench_subset"] if entries else None,
@@ -64,6 +66,7 @@ def export_results(folder: RunFolder, arm: Arm, repeat: int, track: str) -> Json
             "prompt": arm.prompt,
             "track": track,
             "planned_by_subset": planned,
+            "aliases": {name: aliases[name] for name in models.values() if name in aliases},
         },
         "instances": entries,
         "summary": _summary(entries, sum(planned.values()), finished - manifest.created),
@@ -88,6 +91,7 @@ def _entry(attempt: Attempt, folder: RunFolder, instance: Instance | None) -> Js
     kept = folder.try_folder(record.attempt, record.number)
     result, submission = kept.result(), kept.submission()
     checks = result.checks if result and record.outcome == "scored" else []
+    unmet = result.checks if result and record.outcome == "failed" else []
     case = instance.parameters if instance and instance.parser_prompt is not None else {}
     case_id = str(case.get("case_id") or record.instance)
     tokens = {role: attempt.usage.get(role, Usage()).tokens for role in ("target", "parser", "judge")}
@@ -118,7 +122,8 @@ def _entry(attempt: Attempt, folder: RunFolder, instance: Instance | None) -> Js
         "started_at": _iso(record.started),
         "finished_at": _iso(record.started + record.seconds),
         "errors": _errors(record),
-        "bbtui": record.model_dump(include=_EXTRAS),
+        "bbtui": record.model_dump(include=_EXTRAS)
+        | {"retried": attempt.retried, "unmet": {check.id: _detail(check) for check in unmet}},
     }
 
 

@@ -5,6 +5,7 @@ import re
 from collections import Counter
 from datetime import UTC, datetime
 from pathlib import Path
+from typing import Any
 
 from bbcore.base import userfiles
 from bbcore.base.endings import ENDINGS
@@ -12,11 +13,12 @@ from bbcore.base.errors import UsageError
 from bbcore.base.files import shorten
 from bbcore.base.limits import Limits
 from bbcore.checks.official import unit_of
-from bbcore.checks.verdict import SKIPPED, UNCHECKED, CheckResult, Verdict
+from bbcore.checks.verdict import NO_REPORT, SKIPPED, UNCHECKED, CheckResult, Verdict
+from bbcore.models.baseline_names import is_baseline
 from bbcore.models.client import Role, Usage
 from bbcore.official.case import difficulty_of, task_id
 from bbcore.official.metrics import WHOLE_REPORT
-from bbcore.official.result_file import Detail, Entry, ModelEntry, Results, ending_of
+from bbcore.official.result_file import KEPT_AS_THEY_ARE, Detail, Entry, ModelEntry, Results, ending_of
 from bbcore.official.tree import project_root, read_tree
 from bbcore.scoring.causes import Cause, find_cause
 from bbcore.scoring.checking import totals, unscored_checks
@@ -73,6 +75,7 @@ def _manifest(results: Results, path: Path) -> Manifest:
         created=(experiment.started_at or datetime.now(UTC)).timestamp(),
         spec={},
         imported_from=str(path.resolve()),
+        imported_aliases=experiment.aliases,
         arms=[Arm(target or "agent", experiment.evaluation_mode, experiment.effort, experiment.prompt)],
         repeats=1,
         seed=0,
@@ -104,7 +107,7 @@ def _save(entry: Entry, case: Instance | None, folder: RunFolder, path: Path) ->
     checks = _checks(entry, case, ending)
     outcome, possible = ENDINGS[ending].outcome, entry.max_score or 100
     paper_score = 100 * entry.total_score / possible
-    skipped = sum(detail.skipped for detail in entry.metric_details.values())
+    skipped = sum(check.verdict == "skipped" for check in checks)
     score = None if outcome == "error" else totals(checks).score if skipped else round(paper_score, 9)
     lost = next((f"{check.id}: {check.reason}" for check in checks if check.score not in (1, None)), "")
     cause = "unfinished" if outcome == "failed" else "unexplained" if outcome == "scored" and lost else None
@@ -122,10 +125,10 @@ def _save(entry: Entry, case: Instance | None, folder: RunFolder, path: Path) ->
         task=entry.bbtui.task or (task_id(subset, case_folder[1]) if case_folder else entry.instance_id),
         subset=subset,
         track=track,
-        **entry.bbtui.model_dump(include={"ceiling", "best_known", "first_try"}),
+        **entry.bbtui.model_dump(include=KEPT_AS_THEY_ARE),
         dataset=case.dataset if case else entry.bbtui.dataset or "official",
         simulated=case.simulated if case else entry.bbtui.simulated,
-        difficulty=difficulty_of(entry.difficulty or 1),
+        difficulty=entry.bbtui.difficulty or difficulty_of(entry.difficulty or 1),
         weight=entry.difficulty or 1,
         max_points=possible,
         **arm._asdict(),
@@ -138,7 +141,7 @@ def _save(entry: Entry, case: Instance | None, folder: RunFolder, path: Path) ->
         cause=entry.bbtui.cause or cause,
         detail=shorten(entry.bbtui.detail or "; ".join(entry.errors) or lost, 400),
         checks=tuple(check.mark for check in checks),
-        usage=_usage(entry),
+        usage=_usage(entry, has_spent=outcome != "error" and not is_baseline(arm.model)),
         started=entry.started_at.timestamp() if entry.started_at else folder.manifest.created,
         seconds=entry.timing_sec.get("total") or 0,
     )
@@ -186,19 +189,19 @@ def _verdict(name: str, detail: Detail, entry: Entry) -> Verdict:
 
 def _checks(entry: Entry, case: Instance | None, ending: str) -> list[CheckResult]:
     known = {check.id: check for check in case.key.checks} if case else {}
-    if not entry.metric_details:
+    if not (details := entry.metric_details or entry.bbtui.unmet):
         return unscored_checks(list(known.values()), ending, has_judge=True)
     counted = ENDINGS[ending].outcome != "error"
-    return [_check(name, detail, entry, known.get(name), counted) for name, detail in entry.metric_details.items()]
+    return [_check(name, detail, entry, known.get(name), counted) for name, detail in details.items()]
 
 
 def _check(name: str, detail: Detail, entry: Entry, known: Check | None, counted: bool) -> CheckResult:
     unit = unit_of(detail.metric_type)
     whole = unit == "semantic" and detail.target_key == WHOLE_REPORT
     parsed = entry.agent_output if whole else (entry.parser_output or {}).get(detail.target_key or "")
-    theirs = _verdict(name, detail, entry)
+    theirs = _verdict(name, detail, entry) if entry.metric_details else NO_REPORT
     reason = theirs.reason
-    if known and known.compares_a_value:
+    if known and known.compares_a_value and entry.metric_details:
         ours = known.compare(parsed)
         agrees = math.isclose(ours.score or 0, detail.raw_score, abs_tol=1e-6)
         reason = ours.reason if agrees else f"{reason}; this case file would give {ours.score:.3g}: {ours.reason}"
@@ -221,23 +224,32 @@ def _check(name: str, detail: Detail, entry: Entry, known: Check | None, counted
     )
 
 
-def _usage(entry: Entry) -> dict[Role, Usage]:
-    """The file has only totals, so they are all kept as input."""
+def _usage(entry: Entry, *, has_spent: bool) -> dict[Role, Usage]:
+    """The file has only totals, so they are all kept as input. It gives 0 for a target that failed or did not say."""
     spent = {name: count or 0 for name, count in entry.token_usage.items()}
+    in_trace = sum(count for step in _trace(entry) if isinstance(count := step.get("total_tokens"), int))
     by_role: dict[Role, int] = {
-        "target": spent.get("target", 0),
+        "target": spent.get("target") or in_trace,
         "parser": spent.get("parser", 0),
         "judge": spent.get("semantic", 0) + spent.get("vlm", 0),
     }
-    return {role: Usage(input=tokens, cost=None) for role, tokens in by_role.items() if tokens}
+    return {
+        role: Usage(input=tokens, cost=None)
+        for role, tokens in by_role.items()
+        if tokens or (role == "target" and has_spent)
+    }
+
+
+def _trace(entry: Entry) -> list[dict[str, Any]]:
+    trace = (entry.sandbox or {}).get("codeact_trace")
+    return [step for step in trace if isinstance(step, dict)] if isinstance(trace, list) else []
 
 
 def _transcript(entry: Entry, case: Instance | None) -> list[Event]:
     brief = case.brief.instruction if case else "The result file holds no instruction. Import it with --official."
     inputs = [file.name for file in case.brief.inputs] if case else []
     events: list[Event] = [Started(text=brief, inputs=inputs)]
-    trace = (entry.sandbox or {}).get("codeact_trace")
-    for step in (step for step in trace if isinstance(step, dict)) if isinstance(trace, list) else ():
+    for step in _trace(entry):
         heading = f"Turn {step.get('iteration')}: {step.get('action')}, {step.get('status')}."
         if preview := step.get("observation_preview"):
             status = "ok" if step.get("status") == "success" else "error"

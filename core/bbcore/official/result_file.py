@@ -9,8 +9,11 @@ from bbcore.base.endings import ENDINGS
 from bbcore.base.records import ForeignRecord
 from bbcore.checks.verdict import Measure, Scale
 from bbcore.models.faults import is_about_context
-from bbcore.suite.vocabulary import Track
+from bbcore.suite.twins import Twin
+from bbcore.suite.vocabulary import Difficulty, Track
 
+KEPT_AS_THEY_ARE = {"ceiling", "best_known", "first_try", "twin", "usability", "trap", "effort_sent", "retried"}
+"""The fields of a record that an export and an import only copy."""
 _TERMINATIONS = {
     "missing_action": "no_action",
     "repeated_failure": "repeated_failure",
@@ -47,6 +50,7 @@ class _Extras(ForeignRecord):
 
     task: str | None = None
     dataset: str | None = None
+    difficulty: Difficulty | None = None
     simulated: bool = False
     ending: str | None = None
     cause: str | None = None
@@ -54,6 +58,13 @@ class _Extras(ForeignRecord):
     ceiling: float = Field(default=100, gt=0, le=100)
     best_known: float | None = Field(default=None, ge=0, le=100)
     first_try: float | None = Field(default=None, ge=0, le=100)
+    twin: Twin | None = None
+    usability: str | None = None
+    trap: str | None = None
+    effort_sent: str | None = None
+    retried: bool = False
+    unmet: dict[str, Detail] = {}
+    """The checks of a failed attempt, for which their format has no `metric_details`."""
 
 
 class _Artifact(ForeignRecord):
@@ -91,6 +102,7 @@ class _Experiment(ForeignRecord):
     prompt: str = "default"
     track: Track = "guided"
     planned_by_subset: dict[str, int] = {}
+    aliases: dict[str, str] = {}
 
 
 class _Summary(ForeignRecord):

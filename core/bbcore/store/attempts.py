@@ -122,6 +122,13 @@ class Attempts(Rows[Attempt]):
     def spent_by_all(self, amount: str) -> Numbers:
         return sum((self.spent(amount, role) for role in ROLES), np.zeros(len(self)))
 
+    def cost_with_one_scoring(self) -> Numbers:
+        """The target's over all tries, and the other roles' for the scoring that counts. NaN if unknown."""
+        tries = self._table.tries
+        scorings = zipped(*(tries.columns[name] for name in ("attempt", "number", "recheck"))).codes.astype(np.intp)
+        of_helpers = np.delete(tries.usage[:, AMOUNTS.index("cost")], ROLES.index("target"), axis=0).sum(axis=0)
+        return self.spent("cost", "target") + np.bincount(scorings, of_helpers).take(scorings.take(self._rows))
+
     def tokens(self) -> Numbers:
         """What `known_tokens` gives for each."""
         of_target = self.spent("input", "target") + self.spent("output", "target")

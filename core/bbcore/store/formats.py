@@ -102,6 +102,8 @@ class Manifest(Record):
     """The interpreter for the model's code, where it is not the runner's own."""
     imported_from: str | None = None
     """The result file that this run was made from. Such a run can be read, but not resumed."""
+    imported_aliases: dict[str, str] = {}
+    """The model that each name stood for, where that file is an export of ours."""
     from_bundle: str | None = None
     """The archive that it came in. Such a run can be read, forked and repeated, but takes no further result."""
     imported_cases: int = 0
@@ -249,6 +251,8 @@ class TryRecord(OfArm):
     """Empty in a run of the first release. `RunFolder.marks` has them for any run."""
     effort_sent: str | None = None
     """Where the model could not switch reasoning off: the least effort that it took, or `on` if it reasoned anyway."""
+    retried: bool = False
+    """Only in an import, which lacks the earlier tries. `Attempt.retried` is for any run."""
     scoring: int = 0
     """How often the run had been rescored by then."""
     recheck: int = 0

@@ -160,7 +160,8 @@ class _Index:
         first = rows[is_first]
         ended = np.where(tries.columns["outcome"].take(first).test(bool), first, -1)
         new = _Index()
-        new.tries, new.retried = tries, np.concatenate([self.retried, np.zeros(len(first), bool)])
+        retried = tries.columns["retried"].take(first).test(bool)
+        new.tries, new.retried = tries, np.concatenate([self.retried, retried])
         new.last, new.highest = np.concatenate([self.last, first]), np.concatenate([self.highest, first])
         new.counted, new.first_ended = np.concatenate([self.counted, ended]), np.concatenate([self.first_ended, ended])
         if not is_first.all():
