@@ -6,11 +6,11 @@ import random
 
 import pytest
 
+import bbcore
 from bbcore.base.errors import UsageError
 from bbcore.runner.job import Job
 from bbcore.store.journal import Attempt
 from bbcore.triage import filters
-from bbcore.triage.api import Triage
 from bbcore.triage.facts import GROUPS
 from bbcore.triage.review import Review
 from triage_run import ARMS, POWER, ids, write_run
@@ -27,8 +27,8 @@ def passing(folder, where, sort=None):
 
 
 def test_terms_as_people_type_them(folder):
-    Triage(folder).label("my label", ids(folder)["staging", "birch"])
-    Triage(folder).note(ids(folder)["block_order", "alder"], "Ask Chen about 脑电")
+    bbcore.Run(folder).triage.label("my label", ids(folder)["staging", "birch"])
+    bbcore.Run(folder).triage.note(ids(folder)["block_order", "alder"], "Ask Chen about 脑电")
     for where, expected in {
         "model:alder subset:sleep unit:numeric score<50 cause:unit_scale unlabelled": "staging/a",
         "  Model:BIRCH   Score < 50 ": "staging/b order/b",
