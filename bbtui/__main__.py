@@ -49,6 +49,8 @@ def _command(arguments: list[str]) -> Callable[[], None]:
             if folder:
                 import bbtui.screens.run  # noqa: F401
             return lambda: sys.exit(run_console(folder))
+    if arguments[:1] in (["report"], ["diff"]):
+        os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")  # on their small products, more threads only spin
     from bbtui.cli.commands import app_for, execute
 
     app = app_for(arguments)

@@ -1,6 +1,7 @@
 """The facts about an attempt that can be filtered, sorted and grouped by."""
 
 from collections.abc import Callable, Iterable
+from functools import lru_cache
 from typing import TypeVar, get_args
 
 from bbcore.base.endings import ENDINGS, Outcome
@@ -89,6 +90,7 @@ def _units(attempts: Attempts, review: Review) -> Column[tuple[str, ...]]:
 def _lost(name: str) -> Fact[Column[tuple[str, ...]]]:
     """The `unit` or the `id` of each check that lost points."""
 
+    @lru_cache(4096)
     def of_marks(marks: tuple[Mark, ...]) -> tuple[str, ...]:
         return tuple({getattr(mark, name): None for mark in marks if mark.score not in (1, None)})
 
