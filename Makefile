@@ -6,6 +6,8 @@ COMPILED := .venv/.compiled
 DEMO_PACKAGES := numpy scipy pandas sklearn matplotlib mne/io mne/_fiff mne/utils pydantic rich textual
 # Without bytecode litellm takes half a minute to import, and a sandbox cannot write any. The packages' tests need none.
 COMPILE := $(BIN)/python -W ignore -m compileall -qq -j 0 -x '/tests?/'
+# With no cache, mypy spends a fifth of its time collecting garbage. It switches the collector on itself, so that is barred.
+MYPY := $(BIN)/python -c 'import gc, mypy.__main__ as cli; gc.disable(); gc.enable = lambda: None; cli.console_entry()'
 ROOM_IN_MEMORY := df -Pk /dev/shm 2>/dev/null | awk 'NR == 2 { free = $$4 } END { exit free < 4 * 2^20 }' \
 	&& ! grep -q ' /dev/shm .*noexec' /proc/mounts
 
@@ -36,7 +38,7 @@ demo: $(DEMO_INSTALLED)
 lint: setup
 	$(BIN)/ruff check .
 	$(BIN)/ruff format --check .
-	$(BIN)/mypy
+	$(MYPY)
 	$(BIN)/lint-imports
 
 # mypy uses one core, so the lint runs beside pytest. Its output is held back until pytest has finished.

@@ -90,7 +90,8 @@ def write_snirf(path: str, pairs: list[list[Channel]], blocks: list[Annotation])
     sources = np.array([(0, 50.0 * row, 80) for row in range(len(pairs))])
     tags = {"SubjectID": "X", "MeasurementDate": "2000-01-01", "MeasurementTime": "00:00:00Z"}
     tags |= {"LengthUnit": "mm", "TimeUnit": "s", "FrequencyUnit": "Hz"}
-    content: dict[str, Any] = {f"metaDataTags/{name}": text for name, text in tags.items()} | {
+    content: dict[str, Any] = {f"metaDataTags/{name}": text for name, text in tags.items()}
+    content |= {
         "data1/dataTimeSeries": np.array([channel.data for channel in channels]).T,
         "data1/time": np.arange(channels[0].size) / channels[0].sfreq,
         "probe/wavelengths": np.array([_wavelength(channel) for channel in pairs[0]], dtype=float),
