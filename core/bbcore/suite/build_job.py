@@ -93,10 +93,11 @@ def _draw_and_solve(
     seed: int,
 ) -> dict[str, Any]:
     tried, reason = set[str](), ""
+    of_whole = {source: survey_of(source) for source in whole}  # a night can have 40,000 events to count
     for draw in range(DRAWS):
         rng = random.Random(derive_seed(seed, draw))
         starts, sources = zip(*(draw_excerpt(source, task.needs, rng) for source in whole), strict=True)
-        surveys = [survey_of(source) for source in sources]
+        surveys = [of_whole.get(source) or survey_of(source) for source in sources]
         if shortfall := task.needs.shortfall(surveys):
             reason = reason or shortfall
             continue

@@ -94,8 +94,8 @@ def _slpdb_text(path: Path, labels: list[Path]) -> Source:
     ]
     for line in (line for file in labels for line in read_text(file, DATA_MB).splitlines()):
         *_, kind, clock = line.split()
-        seconds = sum(float(part) * 60**place for place, part in enumerate(reversed(clock.split(":"))))
-        events.append(Annotation(seconds, 0.0, f"ecg:{kind}"))
+        *_, hours, minutes, seconds = f"0:0:{clock}".split(":")
+        events.append(Annotation(float(seconds) + 60 * float(minutes) + 3600 * float(hours), 0.0, f"ecg:{kind}"))
     return Source(events=sorted(events), scorings=[np.array(stages)])
 
 

@@ -28,8 +28,12 @@ def _from_nearer_end(ecg: Signals, times: Array) -> Array:
 
 def r_peaks(ecg: Signals, margin: float = 1, threshold: float = 0.5) -> Array:
     """The time of the highest sample of each QRS complex, but for those within `margin` seconds of either end."""
+    return _r_peaks(ecg, _qrs_energy(ecg), margin, threshold)
+
+
+def _r_peaks(ecg: Signals, energy: Array, margin: float, threshold: float) -> Array:
     reach = round(0.06 * ecg.sfreq)
-    complexes, _ = signal.find_peaks(_qrs_energy(ecg), height=threshold, distance=0.3 * ecg.sfreq)
+    complexes, _ = signal.find_peaks(energy, height=threshold, distance=0.3 * ecg.sfreq)
     starts = np.maximum(complexes - reach, 0)
     times: Array = np.array([start + ecg.data[0, start : start + 2 * reach].argmax() for start in starts]) / ecg.sfreq
     return times[_from_nearer_end(ecg, times) >= margin]
@@ -49,7 +53,8 @@ def heart_rate(beats: Array) -> float:
 
 def beats_are_doubtful(ecg: Signals) -> bool:
     """Whether sound detectors could disagree: the count hangs on a setting, or an interval is out of line."""
-    intervals = np.diff(r_peaks(ecg))
-    if len(intervals) < 2 or len(r_peaks(ecg, 0.97, threshold=0.4)) != len(r_peaks(ecg, 1.03, threshold=0.65)):
+    energy = _qrs_energy(ecg)
+    intervals = np.diff(_r_peaks(ecg, energy, 1, 0.5))
+    if len(intervals) < 2 or len(_r_peaks(ecg, energy, 0.97, 0.4)) != len(_r_peaks(ecg, energy, 1.03, 0.65)):
         return True
     return bool(np.abs(intervals / np.median(intervals) - 1).max() > 0.35)
