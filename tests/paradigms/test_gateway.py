@@ -5,7 +5,6 @@ import json
 from types import SimpleNamespace
 
 import httpx
-import openai
 import pytest
 
 from bbcore.base.limits import Limits
@@ -42,6 +41,8 @@ async def served():
     async def ask(request):
         seen.asked.append(request)
         return seen.reply
+
+    import openai  # here, or every worker would spend a second on it
 
     environment = SimpleNamespace(limits=Limits(), ask=ask, note=seen.events.append)
     gateway, history = Gateway(environment), History(environment)

@@ -18,6 +18,7 @@ from bbcore.base.endings import Ended
 from bbcore.base.limits import Limits
 from bbcore.sandbox import local, machine
 from bbcore.sandbox.artifacts import copy_artifacts
+from bbcore.sandbox.backends import best_backend
 from bbcore.sandbox.local import LocalLauncher
 from bbcore.sandbox.profiles import code_profile
 from sandboxes import confining_only, in_containers_if_thorough, without_image
@@ -46,7 +47,9 @@ async def test_an_error_shows_the_cell_and_not_the_worker(box):
 
 @on_module_loop
 @without_image
-async def test_an_ordinary_analysis_works(backend, tmp_path):
+async def test_an_ordinary_analysis_works(backend, tmp_path, request):
+    if backend != best_backend():  # one new server shows that its imports serve
+        request.getfixturevalue("forked_servers")
     code = """
         import asyncio, shutil, tempfile
         from concurrent.futures import ThreadPoolExecutor
