@@ -36,7 +36,7 @@ def pytest_collection_modifyitems(config, items):
 @pytest.hookimpl(wrapper=True)
 def pytest_collection():
     """The libraries are a million lasting objects, which the garbage collector need not walk again and again."""
-    gc.set_threshold(100_000)
+    gc.set_threshold(20_000)
     with lasting_objects():
         return (yield)
 
