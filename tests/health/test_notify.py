@@ -84,6 +84,19 @@ def test_each_event_is_told_once_and_so_is_a_runner_that_died():
     assert [one.what for one in watcher.news()] == ["it is interrupted"] and watcher.is_over
 
 
+def test_a_hold_is_not_told_again_after_the_runner_was_seen_leaving():
+    folder = write_run()
+    runner = lock.acquire(folder.lock_path)
+    os.write(runner, b"7")
+    watcher = Watcher(folder, 7, folder.journal_path.stat().st_size, error_rate=0.2)
+    told = []
+    for status in ("running", "stopped"):
+        folder.save_state(State(status=status, held=["lab/alder"]))
+        told += watcher.news()
+    os.close(runner)
+    assert [one.event for one in (*told, *watcher.news())] == ["held", "ended"]
+
+
 def test_a_command_that_hangs_is_killed_with_its_children_and_its_output_is_capped(tmp_path):
     command = f"sleep 600 & echo $! > {tmp_path}/child; yes >&2"
     problem = tell(NotifySettings(command=command, timeout=1), {"text": "x" * 1_000_000})

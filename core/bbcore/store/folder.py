@@ -202,7 +202,7 @@ class RunFolder:
         state = read_record(State, self.path / "state.json") or State(status="interrupted")
         active = state.status in ("running", "paused")
         if was_live and not active:
-            return State(status="running")  # the runner is just starting or just leaving
+            return State(status="running", held=state.held)  # the runner is just starting or just leaving
         if active and not was_live and not self.is_live():
             return State(status="interrupted", message=f"The runner died. Go on with: bbtui resume {self.name}")
         return state
