@@ -78,11 +78,12 @@ class Needs(Settings):
 
     def shared_channels(self, surveys: Sequence[Survey], kind: str) -> list[str]:
         """The names of this type that are fast enough in all the recordings."""
+        lowest = self.lowest_rate(kind)
         first, *others = (
-            [one.name for one in survey.channels if one.kind == kind and one.sfreq >= self.lowest_rate(kind)]
-            for survey in surveys
+            [one.name for one in survey.channels if one.kind == kind and one.sfreq >= lowest] for survey in surveys
         )
-        return [name for name in first if all(name in other for other in others)]
+        shared = set(first).intersection(*others)
+        return [name for name in first if name in shared]
 
     def shortfall(self, surveys: Sequence[Survey]) -> str | None:
         """Why the recordings do not fit, or None if they do."""
@@ -97,9 +98,10 @@ class Needs(Settings):
             if any(one.kind == kind and one.sfreq < self.lowest_rate(kind) for s in surveys for one in s.channels):
                 yield f"{name} sampled below {self.lowest_rate(kind):g} Hz"
             yield f"fewer than {count} {name} channels" if count > 1 else f"no {name} channel"
-        present = {site(name) for name in self.shared_channels(surveys, "eeg")}
-        if absent := [name for name in self.sites if site(name) not in present]:
-            yield f"no channel {', '.join(absent)}"
+        if self.sites:
+            present = {site(name) for name in self.shared_channels(surveys, "eeg")}
+            if absent := [name for name in self.sites if site(name) not in present]:
+                yield f"no channel {', '.join(absent)}"
         for survey in surveys:
             if survey.seconds < self.seconds:
                 yield f"shorter than {self.seconds} s"
