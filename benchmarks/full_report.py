@@ -33,6 +33,7 @@ if __name__ == "__main__":
             "every analysis, printed": ["report", run.path],
             "the HTML page with its figures": ["report", run.path, "-o", folder / "report.html"],
             "every format, and each figure as PNG and PDF": ["report", run.path, "-o", folder / "all"],
+            "every attempt, as `show` prints them": ["show", run.path],
             "a diff of the two paradigms": ["diff", f"{run.path}:codeact", f"{run.path}:brainagent"],
         }
         print(f"{run.manifest.planned:,} attempts, whole command:")

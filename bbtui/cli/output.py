@@ -4,6 +4,7 @@ import json
 import sys
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from contextlib import contextmanager
+from itertools import zip_longest
 from typing import Annotated
 
 import typer
@@ -55,8 +56,8 @@ def print_table(headings: Sequence[str], rows: Iterable[Sequence[object]]) -> No
 
 
 def _unwrapped(headings: Sequence[str], rows: list[Sequence[object]], console: Console) -> Segments | None:
-    """What `_table` draws of plain cells that fit on their lines, in a twentieth of its time."""
-    if console.options.ascii_only or any(isinstance(cell, Text) for row in rows for cell in row):
+    """What `_table` draws of cells that fit on their lines. It would take a minute over a large run's attempts."""
+    if console.options.ascii_only or any(isinstance(cell, Text) and cell.spans for row in rows for cell in row):
         return None
     cells = [[*map(clean, row), *[""] * (len(headings) - len(row))] for row in rows]
     cells.insert(0, [heading.removeprefix(">") for heading in headings])
@@ -70,8 +71,18 @@ def _unwrapped(headings: Sequence[str], rows: list[Sequence[object]], console: C
         spare = " " * (width - cell_len(cell))
         return spare + cell if heading[0] == ">" else cell + spare
 
-    head, *body = ("  ".join(map(padded, headings, row, widths)) for row in cells)
-    return Segments([Segment(head, Style(bold=True)), Segment("\n".join(["", "─" * width, *body, ""]))])
+    head, *body = (list(map(padded, headings, row, widths)) for row in cells)
+    segments = [Segment("  ".join(head), Style(bold=True)), Segment(f"\n{'─' * width}\n")]
+    for row, shown in zip(rows, body, strict=True):
+        line = ""
+        for cell, words in zip_longest(row, shown):
+            if isinstance(cell, Text):
+                segments += Segment(line), Segment(words, console.get_style(cell.style))
+                line = "  "
+            else:
+                line += f"{words}  "
+        segments.append(Segment(line.removesuffix("  ") + "\n"))
+    return Segments(segments)
 
 
 def _table(headings: Sequence[str], rows: list[Sequence[object]]) -> Table:
