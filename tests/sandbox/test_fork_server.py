@@ -13,10 +13,11 @@ from pathlib import Path
 import pytest
 
 from bbcore.base.endings import Ended
+from bbcore.sandbox.folders import Folders
 from bbcore.sandbox.local import LocalLauncher
 from bbcore.sandbox.profiles import Profile
 from bbcore.sandbox.worker import main as worker
-from bbcore.sandbox.worker.paths import readable_parts
+from bbcore.sandbox.worker.paths import readable_parts, remove_tree
 from helpers import is_running, until
 from sandboxes import containers_with, in_containers_if_thorough, without_image
 
@@ -109,3 +110,16 @@ async def test_descriptors_stay_open_until_the_server_has_them(backend, bare, mo
 def _named(descriptor):
     path = f"/proc/self/fd/{descriptor}"
     return descriptor, os.path.lexists(path) and os.readlink(path)
+
+
+def test_a_sandbox_closes_while_its_dead_servers_folder_is_being_removed(tmp_path, monkeypatch):
+    (folders := Folders(tmp_path / "server" / "session", {})).create()
+    chmod = Path.chmod
+
+    def too_late(path, mode):
+        remove_tree(str(tmp_path / "server"))
+        chmod(path, mode)
+
+    monkeypatch.setattr(Path, "chmod", too_late)
+    folders.remove()
+    assert not (tmp_path / "server").exists()

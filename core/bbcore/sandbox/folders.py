@@ -2,6 +2,7 @@
 
 import os
 from collections.abc import Iterable, Mapping, Sequence
+from contextlib import suppress
 from dataclasses import dataclass
 from pathlib import Path
 from typing import NamedTuple
@@ -52,7 +53,8 @@ class Folders:
     def remove(self) -> None:
         """Once the session has ended."""
         if (links := self.workspace / "input").is_dir() and not links.is_symlink():
-            links.chmod(0o755)
+            with suppress(FileNotFoundError):  # if its server died, all of that server's folders are being removed
+                links.chmod(0o755)
         remove_tree(str(self.root))
 
     def in_place(self) -> View:
