@@ -2,7 +2,7 @@
 
 import re
 from bisect import bisect_left
-from collections.abc import Callable, Sequence
+from collections.abc import Sequence
 from typing import ClassVar
 
 from rich.text import Text
@@ -30,7 +30,7 @@ from bbtui.screens.base import BaseScreen
 from bbtui.screens.compare import CompareScreen
 from bbtui.screens.try_view import TryView, file_size
 from bbtui.state.run_view import RunView
-from bbtui.state.steps import Steps, TableTries, next_place
+from bbtui.state.steps import Steps
 from bbtui.widgets.check_views import value
 from bbtui.widgets.clipboard import copy_text, save_text
 from bbtui.widgets.key_bar import KeyBar
@@ -380,23 +380,3 @@ class AttemptScreen(BaseScreen[int], LabelActions, DebugActions):
 
 def _file_cells(file: File) -> tuple[object, ...]:
     return file.role, file.name, file_size(file)
-
-
-def open_attempts(table: RowTable[Attempt], view: RunView, on_return: Callable[[], None] | None = None) -> None:
-    """Step through a table's attempts. Its cursor then goes to the one that was reached."""
-    tries = TableTries(Attempts.of(table.rows))
-
-    def back(reached: int | None) -> None:
-        wanted = tries[reached or 0][0]
-        place = next_place(-1, Attempts.of(table.rows).among([wanted]))
-        table.move_to(table.cursor if place is None else place)
-        if on_return:
-            on_return()
-
-    # Building a screen takes as long as drawing it, so a run keeps one until it closes.
-    if isinstance(screen := view.attempt_screen, AttemptScreen):
-        screen.start_again(tries, table.cursor)
-    else:
-        screen = view.attempt_screen = AttemptScreen(view.folder, tries, table.cursor, view)
-        table.app.install_screen(screen, f"attempts {id(view)}")
-    table.app.push_screen(screen, back)

@@ -8,7 +8,7 @@ from textual.widgets import Static
 from bbcore.api.facades.runs import ENDINGS, Attempt
 from bbcore.api.facades.triage import Group, group_attempts
 from bbtui.formatting import text
-from bbtui.screens.attempt import open_attempts
+from bbtui.screens.open_attempts import open_attempts
 from bbtui.state.run_view import RunView
 from bbtui.widgets.row_table import Column, RowTable
 from bbtui.widgets.text_view import clipped

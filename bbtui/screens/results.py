@@ -34,7 +34,7 @@ from bbtui.dialogs.picker import PickerDialog
 from bbtui.dialogs.text_input import InputDialog
 from bbtui.formatting import scan_text, text
 from bbtui.screens import result_tables
-from bbtui.screens.attempt import open_attempts
+from bbtui.screens.open_attempts import open_attempts
 from bbtui.state.run_view import RunView
 from bbtui.state.searching import Superseded
 from bbtui.state.steps import destinations, next_place
