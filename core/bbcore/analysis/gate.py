@@ -46,9 +46,9 @@ def difference_gate(
 ) -> Record:
     """No arm of B may be more than `allowed` points below a counterpart in A, on the instances that both scored."""
     needed = MIN_COVERAGE if min_coverage is None else min_coverage
-    reasons, passes = [], []
+    reasons, passes, judged_in_a = [], [], _judged(side_a)
     for b in _judged(side_b):
-        counterparts = [a for a, own in pairs if own is b and (b.baseline or a in _judged(side_a))]
+        counterparts = [a for a, own in pairs if own is b and (b.baseline or a in judged_in_a)]
         if too_few := list(_too_few_attempts(b, needed)):
             reasons += too_few
             continue
