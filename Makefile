@@ -43,15 +43,18 @@ lint: setup
 
 # mypy uses one core, so the lint runs beside pytest. Its output is held back until pytest has finished.
 # The tests make and remove thousands of folders, so those are kept in memory where there is room and TMPDIR is not set.
+# Many tests wait on a process or a screen, so it takes four workers to keep two cores busy.
+# antropy compiles its functions at each import, and optimising them takes longer than the tests run them.
 test: export PYTHONDONTWRITEBYTECODE :=
 test: export OPENBLAS_NUM_THREADS := 1
+test: export NUMBA_OPT := 0
 test: setup
 	@log=$$(mktemp); memory=; trap 'rm -rf "$$log" $$memory' EXIT; trap 'exit 130' INT TERM; \
 	if [ -z "$$TMPDIR" ] && $(ROOM_IN_MEMORY); then \
 		memory=$$(mktemp -d /dev/shm/XXXX) && chmod 1777 $$memory && export TMPDIR=$$memory; \
 	fi; \
 	$(MAKE) --no-print-directory lint >"$$log" 2>&1 & lint=$$!; \
-	$(BIN)/pytest -n 3 --dist loadgroup --no-loadscope-reorder; tests=$$?; \
+	$(BIN)/pytest -n 4 --dist loadgroup --no-loadscope-reorder; tests=$$?; \
 	wait $$lint; lint=$$?; cat "$$log"; \
 	[ $$tests = 0 ] || echo "pytest failed: see its summary, above the lint's output." >&2; \
 	[ $$tests = 0 ] && [ $$lint = 0 ]
